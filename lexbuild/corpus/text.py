@@ -1,0 +1,70 @@
+"""Cut plain text into sentences, by rule, so that a sentence's identity owes nothing to a parser."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from lexbuild.sentence import normalise
+
+_LINES_TO_JUDGE_WRAPPING = 500
+_WIDEST_WRAP = 140
+_LONGEST_PARAGRAPH = 100_000
+_FINISHED = re.compile(r"[.!?…:。！？][\s\"'»”)\]]*$")
+_BOUNDARY = re.compile(
+    r"""(?:(?P<stop>[.!?…।؟]+)(?:\ ?[»”)\]]|["'])*\ |[。！？]+[」』”]?\ ?)"""
+    r"""(?=(?:[-–—«“"(¿¡]+\ ?)*(?P<next>\w))"""
+)
+
+
+def read_sentences(lines: Iterable[str], abbreviations: frozenset[str]) -> Iterator[str]:
+    for paragraph in _paragraphs(map(normalise, lines)):
+        yield from split_sentences(paragraph, abbreviations)
+
+
+def split_sentences(paragraph: str, abbreviations: frozenset[str]) -> Iterator[str]:
+    start = 0
+    for boundary in _BOUNDARY.finditer(paragraph):
+        word = paragraph[start : boundary.start()].rpartition(" ")[2]
+        word = word.rpartition("'")[2].lstrip('("«')
+        initial = word[-1:].isupper() and not word[-2:-1].isalpha()
+        abbreviated = boundary["stop"] == "." and (initial or word.lower() in abbreviations)
+        if not abbreviated and not boundary["next"].islower():
+            yield paragraph[start : boundary.end()].rstrip()
+            start = boundary.end()
+    yield paragraph[start:]
+
+
+def _paragraphs(lines: Iterator[str]) -> Iterator[str]:
+    """Each line, or in a hard-wrapped file each run of lines up to a short or empty one."""
+    first_lines = list(islice(lines, _LINES_TO_JUDGE_WRAPPING))
+    width = _wrap_width(first_lines)
+    paragraph = previous = ""
+    for line in chain(first_lines, lines):
+        if not line or not _continues(previous, line, width) or len(paragraph) > _LONGEST_PARAGRAPH:
+            if paragraph:
+                yield paragraph
+            paragraph = line
+        else:
+            paragraph += line if re.search(r"\w-$", previous) else f" {line}"
+        previous = line
+    if paragraph:
+        yield paragraph
+
+
+def _wrap_width(lines: list[str]) -> int | None:
+    """A file is wrapped if its lines are narrow, and many stop in the middle of a sentence."""
+    pairs = [(line, after) for line, after in zip(lines, lines[1:], strict=False) if line and after]
+    width = max(map(len, lines), default=0)
+    broken = sum(
+        len(line) > width / 2 and after[0].islower() and not _FINISHED.search(line)
+        for line, after in pairs
+    )
+    has_sentences = any(_FINISHED.search(line) for line in lines)
+    return width if has_sentences and width <= _WIDEST_WRAP and broken > len(pairs) / 10 else None
+
+
+def _continues(previous: str, line: str, width: int | None) -> bool:
+    if width is None or not previous:
+        return False
+    # A wrapper fills its lines: a short one is a title or the end of a paragraph.
+    return line[0].islower() or len(previous) + len(line.partition(" ")[0]) > 0.75 * width

@@ -1,0 +1,5 @@
+"""The one exception that users are meant to see."""
+
+
+class LexbuildError(Exception):
+    """Something the user can fix. The message names the cause and, where there is one, the remedy."""

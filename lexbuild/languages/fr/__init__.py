@@ -1,0 +1,33 @@
+"""French."""
+
+from collections.abc import Mapping
+
+from lexbuild.languages.fr import lemmas, words
+from lexbuild.languages.generic import Language
+from lexbuild.sentence import Token
+
+
+class French(Language):
+    parser = "fr_core_news_md"
+    abbreviations = words.ABBREVIATIONS
+    common_words = frozenset(
+        "le les des du et est il elle je nous vous une dans pour pas qui au ce sur avec".split()
+    )
+
+    def tokenise(self, text: str) -> list[tuple[int, int]]:
+        return words.tokenise(text)
+
+    def parser_spelling(self, form: str) -> str:
+        return words.PARSER_SPELLING.get(form, form)
+
+    def lemmatise(self, form: str, pos: str, feats: str) -> str:
+        return lemmas.lemmatise(form, pos, feats)
+
+    def dictionary_lemma(self, token: Token) -> str:
+        return lemmas.dictionary_lemma(token.form, token.lemma, token.pos, token.feats)
+
+    def is_headword(self, lemma: str, pos: str, forms: Mapping[str, int]) -> bool:
+        return super().is_headword(lemma, pos, forms) and lemmas.is_word(lemma, pos, forms)
+
+
+PACK = French

@@ -1,0 +1,72 @@
+"""Sentences and tokens: the plain records that every stage shares."""
+
+import re
+import unicodedata
+from hashlib import blake2b
+from typing import NamedTuple
+
+HEADWORD_POS = ("VERB", "NOUN")
+NO_SYNTAX = "_"
+
+_APOSTROPHES = re.compile("[\u2019\u02bc]")
+_HYPHENS = re.compile("[\u2010\u2011]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff]")
+
+
+class Token(NamedTuple):
+    """A syntactic word. The words of a contraction (*du* = *de* + *le*) share one span."""
+
+    start: int
+    end: int
+    form: str
+    lemma: str
+    pos: str
+    feats: str
+    head: int
+    """Index of the head in the sentence's tokens; -1 for the root, and where there is no syntax."""
+    relation: str
+
+    def feature(self, name: str) -> str | None:
+        _, found, rest = f"|{self.feats}".partition(f"|{name}=")
+        return rest.partition("|")[0] if found else None
+
+
+class Sentence(NamedTuple):
+    """Normalised text, with tokens whose spans point into it."""
+
+    text: str
+    tokens: list[Token]
+
+    @property
+    def id(self) -> int:
+        return sentence_id(self.text)
+
+    @property
+    def has_syntax(self) -> bool:
+        return any(token.relation != NO_SYNTAX for token in self.tokens)
+
+    def packed_tokens(self) -> str:
+        """The stored form of the tokens: one line each, fields separated by tabs."""
+        return "\n".join(["%d\t%d\t%s\t%s\t%s\t%s\t%d\t%s" % token for token in self.tokens])
+
+    @classmethod
+    def unpack(cls, text: str, packed_tokens: str) -> "Sentence":
+        rows = [line.split("\t") for line in packed_tokens.split("\n")]
+        return cls(
+            text,
+            [
+                Token(int(start), int(end), form, lemma, pos, feats, int(head), relation)
+                for start, end, form, lemma, pos, feats, head, relation in rows
+            ],
+        )
+
+
+def normalise(text: str) -> str:
+    """Remove the differences that come from how a text was typed or saved."""
+    text = _HYPHENS.sub("-", _APOSTROPHES.sub("'", _INVISIBLE.sub("", text)))
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def sentence_id(text: str) -> int:
+    """The identity of a normalised text. It is stored, so it must never change."""
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
