@@ -27,10 +27,16 @@ _USUAL_VERB = {
         "ouvrir": "ouvre ouvres ouvrent ouvrait ouvraient ouvrons ouvrez ouvrant ouvrais",
         "falloir": "faille fallait faut faudra faudrait",
         "plaire": "plu",
+        "rentrer": "rentrais rentrait",
+        "tuer": "tue tues",
         "comparer": "comparais comparait",
     }.items()
     for form in forms.split()
 }
+
+# The lexicons take these for plurals, or leave them out.
+_INVARIABLE_NOUNS = frozenset("abus cas cortex dos fax mars os pas taux vacances".split())
+_TITLES = {"messieurs": "monsieur", "mesdames": "madame", "mesdemoiselles": "mademoiselle"}
 
 _FUNCTION_WORDS = {
     form: lemma
@@ -109,6 +115,8 @@ def _regular_infinitives(word: str) -> list[str]:
 def _verb_lemma(word: str, feats: str) -> str:
     if word == "vit" and "Tense=Past" not in feats:
         return "vivre"
+    if word == "suis" and "Mood=Imp" not in feats:
+        return "être"
     guess = word if _INFINITIVE.search(word) else next(reversed(_regular_infinitives(word)), word)
     return verb_of(word) or guess
 
@@ -116,12 +124,14 @@ def _verb_lemma(word: str, feats: str) -> str:
 def _noun_lemma(word: str) -> str:
     """The singular. Feminines stay feminine: *actrice* is an entry of its own."""
     word = _without_ligature(word)
+    if word in _TITLES:
+        return _TITLES[word]
     if "-" in word and word not in _nouns() and word in _table("exc")["noun"]:
         return str(_table("exc")["noun"][word][0])
-    if not word.endswith(("s", "x")) or word in _nouns():
+    if not word.endswith(("s", "x")) or word in _nouns() or word in _INVARIABLE_NOUNS:
         return word
     listed = [_without_ligature(simplemma.lemmatize(word, "fr")), *_table("lookup").get(word, [])]
-    if word.endswith(("aux", "eux", "sieurs", "dames")):
+    if word.endswith(("aux", "eux")):
         singular = next((lemma for lemma in listed if lemma != word and lemma in _nouns()), None)
         if singular:
             return singular
@@ -138,6 +148,9 @@ def lemmatise(form: str, pos: str, feats: str) -> str:
     if pos in ("VERB", "AUX"):
         return _with_ligature(_verb_lemma(word, feats))
     if pos == "NOUN":
+        # Capitals often go without their accent: Etat.
+        if form[0] == "E" and not _is_known(word) and _is_known(f"é{word[1:]}"):
+            word = f"é{word[1:]}"
         return _with_ligature(_noun_lemma(word))
     if pos == "ADJ":
         lemma = simplemma.lemmatize(word, "fr").lower()
