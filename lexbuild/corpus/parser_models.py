@@ -4,6 +4,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +22,7 @@ _CONDA_CLIENTS = ("micromamba", "mamba", "conda")
 _CONNECT_SECONDS = 20
 
 
+@cache
 def find_parser(name: str) -> Path:
     """The folder of a model given as a folder, an installed package or the name of a release."""
     if Path(name).is_dir():

@@ -16,9 +16,11 @@ _BOUNDARY = re.compile(
 )
 
 
-def read_sentences(lines: Iterable[str], abbreviations: frozenset[str]) -> Iterator[str]:
-    for paragraph in _paragraphs(map(normalise, lines)):
-        yield from split_sentences(paragraph, abbreviations)
+def read_sentences(lines: Iterable[str], abbreviations: frozenset[str]) -> Iterator[tuple[int, str]]:
+    """Each sentence, with the number of the line where its paragraph starts."""
+    for line_number, paragraph in _paragraphs(map(normalise, lines)):
+        for sentence in split_sentences(paragraph, abbreviations):
+            yield line_number, sentence
 
 
 def split_sentences(paragraph: str, abbreviations: frozenset[str]) -> Iterator[str]:
@@ -34,21 +36,22 @@ def split_sentences(paragraph: str, abbreviations: frozenset[str]) -> Iterator[s
     yield paragraph[start:]
 
 
-def _paragraphs(lines: Iterator[str]) -> Iterator[str]:
+def _paragraphs(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
     """Each line, or in a hard-wrapped file each run of lines up to a short or empty one."""
     first_lines = list(islice(lines, _LINES_TO_JUDGE_WRAPPING))
     width = _wrap_width(first_lines)
     paragraph = previous = ""
-    for line in chain(first_lines, lines):
+    start = 0
+    for number, line in enumerate(chain(first_lines, lines), 1):
         if not line or not _continues(previous, line, width) or len(paragraph) > _LONGEST_PARAGRAPH:
             if paragraph:
-                yield paragraph
-            paragraph = line
+                yield start, paragraph
+            start, paragraph = number, line
         else:
             paragraph += line if re.search(r"\w-$", previous) else f" {line}"
         previous = line
     if paragraph:
-        yield paragraph
+        yield start, paragraph
 
 
 def _wrap_width(lines: list[str]) -> int | None:

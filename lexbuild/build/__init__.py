@@ -1,0 +1,1 @@
+"""The stages that turn the corpus into a lexicon."""

@@ -1,0 +1,58 @@
+"""Keep a database's tables and views at this program's revision."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, text
+
+from lexbuild.errors import LexbuildError
+
+SCHEMA = "lexbuild"
+_MIGRATION_LOCK = 0x6C65_7862_0002
+
+
+def resource(name: str) -> Path:
+    """A top-level folder of the project, which a wheel carries inside the package."""
+    package = Path(__file__).parents[1]
+    return package / name if (package / name).is_dir() else package.parent / name
+
+
+def known_revisions() -> list[str]:
+    """Read from file names, because importing Alembic takes longer than a lookup."""
+    files = (resource("migrations") / "versions").glob("[0-9]*.py")
+    return sorted(file.name.partition("_")[0] for file in files)
+
+
+def bring_up_to_date(connection: Connection) -> None:
+    if not _is_current(connection):
+        connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
+        if not _is_current(connection):
+            _migrate(connection)
+    connection.commit()
+
+
+def _is_current(connection: Connection) -> bool:
+    listed = "SELECT 1 FROM pg_tables WHERE schemaname = :schema AND tablename = 'alembic_version'"
+    if not connection.scalar(text(listed), {"schema": SCHEMA}):
+        return False
+    revision = connection.scalar(text(f"SELECT version_num FROM {SCHEMA}.alembic_version"))
+    known = known_revisions()
+    if revision not in known:
+        raise LexbuildError(
+            f"This database was written by a newer lexbuild (its revision is {revision}; this "
+            f"program knows up to {known[-1]}). Upgrade lexbuild. Nothing was changed."
+        )
+    return bool(revision == known[-1])
+
+
+def _migrate(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    if (encoding := connection.scalar(text("SHOW server_encoding"))) != "UTF8":
+        raise LexbuildError(f"The database's encoding is {encoding}. Create it with ENCODING UTF8.")
+    connection.execute(text(f"CREATE SCHEMA IF NOT EXISTS {SCHEMA}"))
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(resource("migrations")).replace("%", "%%"))
+    command.upgrade(config, "head")
+    views = (resource("sql") / "views.sql").read_text(encoding="utf-8")
+    connection.exec_driver_sql(views, execution_options={"no_parameters": True})

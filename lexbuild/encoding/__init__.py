@@ -1,0 +1,1 @@
+"""From words in sentences to cached vectors."""

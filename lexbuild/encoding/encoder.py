@@ -1,0 +1,223 @@
+"""Give each verb and noun of a sentence a vector, in one pass of a Hugging Face encoder."""
+
+import json
+import platform
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.utils import logging
+
+from lexbuild.encoding.int8 import CALIBRATION
+from lexbuild.encoding.networks import BERT_FAMILY, Network, PackedNetwork, PaddedNetwork
+from lexbuild.encoding.pieces import Splitter, Window
+from lexbuild.encoding.vectors import Target, Vectors
+from lexbuild.errors import LexbuildError
+
+_LONGEST_WINDOW = 256
+_BATCH_PIECES = {"cpu": 640, "cuda": 65536}
+_DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+
+
+class Layers(NamedTuple):
+    """The layers averaged for each part of speech; 0 is the embeddings."""
+
+    verb: range
+    noun: range
+
+    @classmethod
+    def choose(cls, count: int, every_layer: bool) -> "Layers":
+        if every_layer:
+            return cls(range(count + 1), range(count + 1))
+        # Senses separate best high up, but the very top is given over to the training task.
+        top = max(1, round(count * 11 / 12))
+        return cls(range(min(top, round(count * 2 / 3)), top + 1), range(top + 1))
+
+
+class Encoder:
+    """Loads its weights when first asked for a vector, so a build from cached vectors skips them."""
+
+    def __init__(
+        self, name: str, precision: str = "auto", device: str = "auto", every_layer: bool = False
+    ) -> None:
+        logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        self.name = name
+        self.config = self._load(AutoConfig)
+        self.layers = Layers.choose(self.config.num_hidden_layers, every_layer)
+        self.device = _choose_device(device)
+        self.packed = self.config.model_type in BERT_FAMILY and (
+            getattr(self.config, "position_embedding_type", "absolute") == "absolute"
+        )
+        self.precision = self._choose_precision(precision)
+        self.batch_pieces = _BATCH_PIECES[self.device.type]
+
+    @property
+    def key(self) -> str:
+        """Names everything that decides a vector. Vectors of different keys are never mixed."""
+        verb, noun = (f"{layers[0]}-{layers[-1]}" for layers in self.layers)
+        return f"{self.name}@{self._revision()} verbs:{verb} nouns:{noun} {self.precision}"
+
+    def encode(
+        self, texts: Sequence[str], targets: Sequence[Sequence[Target]], masked: bool = False
+    ) -> Vectors:
+        """One row per target, in order. `masked` hides each target from the encoder."""
+        is_verb = np.array([target.pos == "VERB" for words in targets for target in words])
+        vectors = np.empty((len(is_verb), self.config.hidden_size), np.float16)
+        if not len(vectors):
+            return vectors
+        if masked and self._splitter.tokenizer.mask_token_id is None:
+            raise LexbuildError(f"The encoder {self.name} has no mask token to hide a word with.")
+        spans = [[(target.start, target.end) for target in words] for words in targets]
+        windows = sorted(self._splitter.windows(texts, spans, masked), key=lambda w: len(w.pieces))
+        network = self._network
+
+        def fill(batch: list[Window]) -> None:
+            rows = [row for window in batch for row, _ in window.words]
+            vectors[rows] = self._pool(network, batch, torch.from_numpy(is_verb[rows]))
+
+        self._run(fill, windows[::-1])
+        if not np.isfinite(vectors).all():
+            raise LexbuildError(f"The encoder {self.name} overflows in {self.precision}.")
+        return vectors
+
+    @property
+    def sentences_at_once(self) -> int:
+        """Enough to keep the device busy for a few seconds."""
+        return 200 * torch.get_num_threads() if self.device.type == "cpu" else 20_000
+
+    def _run(self, work: Callable[[list[Window]], None], windows: list[Window]) -> None:
+        batches = list(_batches(windows, self.batch_pieces))
+        threads = torch.get_num_threads()
+        if self.device.type == "cpu" and len(batches) >= threads > 1:
+            # A batch per core: cores that share a batch spend much of their time waiting.
+            pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
+            try:
+                list(pool.map(work, batches))
+            finally:
+                pool.shutdown(cancel_futures=True)
+                torch.set_num_threads(threads)
+            return
+        for number, batch in enumerate(batches):
+            try:
+                work(batch)
+                continue
+            except torch.OutOfMemoryError:
+                if len(batch) == 1:
+                    raise LexbuildError(f"The GPU has too little memory for {self.name}.") from None
+            self.batch_pieces //= 2
+            self._run(work, [window for rest in batches[number:] for window in rest])
+            return
+
+    @torch.inference_mode()
+    def _pool(self, network: Network, batch: list[Window], is_verb: torch.Tensor) -> Vectors:
+        positions: list[int] = []
+        offset = 0
+        for window in batch:
+            positions += [offset + piece for _, pieces in window.words for piece in pieces]
+            offset += len(window.pieces)
+        lengths = torch.tensor([len(pieces) for window in batch for _, pieces in window.words])
+        weights = torch.tensor(
+            [
+                [(layer in chosen) / len(chosen) for chosen in (self.layers.noun, self.layers.verb)]
+                for layer in range(self.layers.noun.stop)
+            ]
+        )[:, is_verb.long().repeat_interleave(lengths), None].to(self.device)
+        states = network.states(
+            [window.pieces for window in batch], torch.tensor(positions, device=self.device)
+        )
+        mixed = torch.zeros(len(positions), self.config.hidden_size, device=self.device)
+        for state, weight in zip(states, weights, strict=True):
+            mixed.addcmul_(state.float(), weight)
+        words = torch.segment_reduce(mixed, "mean", lengths=lengths.to(self.device))
+        return (words * self._range_scale).half().cpu().numpy()
+
+    @property
+    def _range_scale(self) -> float:
+        """T5's states are not normalised, and reach past what half precision can store."""
+        return 2**-6 if self.config.is_encoder_decoder else 1.0
+
+    @cached_property
+    def _splitter(self) -> Splitter:
+        tokenizer = self._load(AutoTokenizer, split_special_tokens=True)
+        positions = getattr(self.config, "max_position_embeddings", None) or _LONGEST_WINDOW + 2
+        return Splitter(tokenizer, min(_LONGEST_WINDOW, positions - 2))
+
+    @cached_property
+    def _network(self) -> Network:
+        model = self._load(AutoModel, dtype=_DTYPES.get(self.precision, torch.float32))
+        if self.config.is_encoder_decoder:
+            model = model.get_encoder()
+        model = model.to(self.device).eval().requires_grad_(False)
+        depth = self.layers.noun[-1]
+        if not self.packed:
+            return PaddedNetwork(model, depth)
+        network = PackedNetwork(model, depth)
+        if self.precision == "int8":
+            windows = self._splitter.windows(CALIBRATION, [[(0, 1)]] * len(CALIBRATION))
+            network.quantise([window.pieces for window in windows])
+        return network
+
+    def _load(self, loader: Any, **options: Any) -> Any:
+        # Once downloaded, a model is not updated behind the cached vectors' back.
+        for offline in (True, False):
+            try:
+                loaded = loader.from_pretrained(self.name, local_files_only=offline, **options)
+            except (OSError, ValueError) as error:
+                cause = str(error).partition("\n")[0]
+            else:
+                if loader is not AutoTokenizer or loaded.vocab_size > len(loaded.all_special_ids):
+                    return loaded
+                cause = "Its tokenizer has no vocabulary."
+        raise LexbuildError(
+            f"The encoder {self.name} could not be loaded. {cause}\n"
+            "Give a Hugging Face model's name or folder with --encoder."
+        )
+
+    def _revision(self) -> str:
+        folder = Path(self.name)
+        if not folder.is_dir():
+            from huggingface_hub import try_to_load_from_cache
+
+            return Path(str(try_to_load_from_cache(self.name, "config.json"))).parent.name[:12]
+        files = [path for path in sorted(folder.iterdir()) if path.is_file()]
+        stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+        return blake2b(json.dumps(stamps).encode(), digest_size=6).hexdigest()
+
+    def _choose_precision(self, asked: str) -> str:
+        on_cpu = self.device.type == "cpu"
+        has_int8 = on_cpu and self.packed and platform.machine().lower() in ("x86_64", "amd64")
+        if asked == "int8" and not has_int8:
+            raise LexbuildError("int8 needs a BERT-like encoder and an x86-64 CPU.")
+        if asked != "auto":
+            return asked
+        if not on_cpu:
+            if torch.cuda.is_bf16_supported(including_emulation=False):
+                return "bf16"
+            return "fp16" if self.packed else "fp32"
+        if has_int8:
+            return "int8"
+        return "bf16" if torch.cpu._is_avx512_bf16_supported() else "fp32"
+
+
+def _choose_device(asked: str) -> torch.device:
+    if asked == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    if asked == "cuda" and not torch.cuda.is_available():
+        raise LexbuildError('torch sees no CUDA device. Set device = "auto" in lexbuild.toml.')
+    return torch.device(asked)
+
+
+def _batches(windows: list[Window], pieces: int) -> Iterator[list[Window]]:
+    first = size = 0
+    for last, window in enumerate(windows, 1):
+        size += len(window.pieces)
+        if size >= pieces or last == len(windows):
+            yield windows[first:last]
+            first, size = last, 0

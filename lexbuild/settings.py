@@ -1,0 +1,92 @@
+"""The settings of a build: a recipe's, then those of lexbuild.toml, then the command's."""
+
+import tomllib
+from dataclasses import dataclass, fields, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from lexbuild.errors import LexbuildError
+from lexbuild.files import read_lines
+
+DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
+
+
+@dataclass(frozen=True)
+class Settings:
+    recipe: str = "default"
+    encoder: str = DEFAULT_ENCODER
+    device: str = "auto"
+    precision: str = "auto"
+    min_frequency: int = 0
+    """Rarer lemmas get no entry. 0 chooses from the size of the corpus."""
+    verb_sample: int = 100
+    noun_sample: int = 5
+    headword_sample: int = 1000
+    granularity: float = 1.0
+    headwords: tuple[str, ...] | None = None
+
+
+RECIPES: dict[str, dict[str, Any]] = {"default": {}, "seeds": {}}
+
+_CHOICES = {
+    "recipe": tuple(RECIPES),
+    "device": ("auto", "cpu", "cuda"),
+    "precision": ("auto", "int8", "bf16", "fp16", "fp32"),
+}
+_LARGEST_SAMPLE = 20_000
+_RANGES = {
+    "min_frequency": (0, 10**9),
+    "verb_sample": (1, _LARGEST_SAMPLE),
+    "noun_sample": (1, _LARGEST_SAMPLE),
+    "headword_sample": (1, _LARGEST_SAMPLE),
+    "granularity": (0.1, 10),
+}
+
+
+def read_settings(file: Path, overrides: dict[str, Any]) -> Settings:
+    """Overrides of None are left to the file."""
+    chosen = _read_file(file) if file.exists() else {}
+    given = {key: value for key, value in overrides.items() if value is not None}
+    chosen |= _checked(given, "The setting", file.cwd())
+    return replace(Settings(), **RECIPES[chosen.get("recipe", "default")] | chosen)
+
+
+def _read_file(file: Path) -> dict[str, Any]:
+    try:
+        content = tomllib.loads("".join(read_lines(file)))
+    except tomllib.TOMLDecodeError as error:
+        raise LexbuildError(f"{file} is not valid TOML: {error}") from None
+    table = content.pop("build", {})
+    if content or not isinstance(table, dict):
+        raise LexbuildError(f"In {file}, settings go under a line [build].")
+    return _checked(table, f"In {file}, the setting", file.parent)
+
+
+def _checked(values: dict[str, Any], origin: str, folder: Path) -> dict[str, Any]:
+    names = [field.name for field in fields(Settings)]
+    for key, value in values.items():
+        if key not in names:
+            near = get_close_matches(key, names) or names
+            raise LexbuildError(f"{origin} {key} is unknown. Did you mean {', '.join(near)}?")
+        if expected := _unmet_expectation(key, value):
+            raise LexbuildError(f"{origin} {key} must be {expected}, not {value!r}.")
+    if "headwords" in values:
+        values["headwords"] = tuple(sorted(set(values["headwords"])))
+    if "encoder" in values and (local := folder / Path(values["encoder"]).expanduser()).is_dir():
+        values["encoder"] = str(local.resolve())
+    return values
+
+
+def _unmet_expectation(key: str, value: Any) -> str | None:
+    if key in _CHOICES:
+        return None if value in _CHOICES[key] else f"one of {', '.join(_CHOICES[key])}"
+    if key in _RANGES:
+        low, high = _RANGES[key]
+        whole = isinstance(getattr(Settings, key), int)
+        fits = type(value) in (int, int if whole else float) and low <= value <= high
+        return None if fits else f"a {'whole ' * whole}number from {low:,} to {high:,}"
+    if key == "headwords":
+        is_list = isinstance(value, list | tuple) and all(isinstance(item, str) for item in value)
+        return None if is_list and value else "a list of one lemma or more"
+    return None if isinstance(value, str) and value else "a text"

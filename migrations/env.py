@@ -1,0 +1,8 @@
+"""Run by lexbuild.db.schema, inside its transaction."""
+
+from alembic import context
+
+from lexbuild.db.schema import SCHEMA
+
+context.configure(connection=context.config.attributes["connection"], version_table_schema=SCHEMA)
+context.run_migrations()
