@@ -95,7 +95,7 @@ def prepare(analyser: Analyser, batch: Batch) -> list[Prepared | Known | SetAsid
             if token.pos in HEADWORD_POS and 0 < len(token.lemma) <= _LONGEST_LEMMA
         }
         occurrences = [
-            (identity, word.start, word.end, word.lemma, word.pos, word.form.lower())
+            (identity, word.start, word.end, word.lemma, word.pos, word.form)
             for word in words.values()
         ]
         tokens = sentence.packed_tokens()

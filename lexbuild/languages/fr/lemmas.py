@@ -16,20 +16,36 @@ import simplemma
 
 _INFINITIVE = re.compile("(?:er|[iï]r|re)$")
 _FORMS_OF_A_NEW_VERB = 3
-_USES_OF_A_NEW_NOUN = 5
+_USES_TO_JUDGE = 5
+_CONJUGATED = re.compile(r"(?:a|ai|\w{3}ai[st]|aient|ez|ons|èrent|[dnrt]it)$")
+_NEVER_NOUNS = frozenset(
+    """je tu il me te se moi toi lui nous vous eux en de du ce ça ci là ne es ai oui non si ah oh eh
+    hein voilà voici quelqu'un c'est-à-dire celle celui celle-là celui-là celles-ci celle-ci ceux-ci
+    mien mienne tien tienne sien sienne nôtre vôtre moi-même lui-même elle-même nous-mêmes eux-mêmes
+    vous-même toi-même soi-même là-bas là-haut là-dessus""".split()
+)
 
 # Forms of two verbs, where the lexicon gives the rarer one.
 _USUAL_VERB = {
     form: lemma
     for lemma, forms in {
-        "être": "sommes étaient étais",
-        "convenir": "convient",
-        "ouvrir": "ouvre ouvres ouvrent ouvrait ouvraient ouvrons ouvrez ouvrant ouvrais",
-        "falloir": "faille fallait faut faudra faudrait",
-        "plaire": "plu",
-        "rentrer": "rentrais rentrait",
-        "tuer": "tue tues",
+        "admirer": "admirent",
+        "aller": "allions alliez",
+        "border": "bordaient bordait",
         "comparer": "comparais comparait",
+        "convenir": "convient",
+        "croire": "crût",
+        "être": "sommes",
+        "fonder": "fonde fondes",
+        "mépriser": "méprise méprises",
+        "muer": "mue",
+        "plaire": "plu plut plût",
+        "presser": "pressent",
+        "rasseoir": "rassit rassis",
+        "rentrer": "rentrais rentrait rentraient",
+        "tapisser": "tapissent",
+        "traiter": "traite traites",
+        "tuer": "tue tues",
     }.items()
     for form in forms.split()
 }
@@ -80,6 +96,11 @@ def _nouns() -> frozenset[str]:
     return frozenset(_table("index")["noun"])
 
 
+@cache
+def _adjectives() -> frozenset[str]:
+    return frozenset(_table("index")["adj"])
+
+
 def _is_known(word: str) -> bool:
     return bool(word) and simplemma.is_known(word, "fr")
 
@@ -117,8 +138,11 @@ def _verb_lemma(word: str, feats: str) -> str:
         return "vivre"
     if word == "suis" and "Mood=Imp" not in feats:
         return "être"
-    guess = word if _INFINITIVE.search(word) else next(reversed(_regular_infinitives(word)), word)
-    return verb_of(word) or guess
+    if known := verb_of(word):
+        return known
+    if _INFINITIVE.search(word) or simplemma.lemmatize(word, "fr") in _adjectives():
+        return word
+    return next(reversed(_regular_infinitives(word)), word)
 
 
 def _noun_lemma(word: str) -> str:
@@ -171,10 +195,35 @@ def dictionary_lemma(form: str, lemma: str, pos: str, feats: str) -> str:
 
 
 def is_word(lemma: str, pos: str, forms: Mapping[str, int]) -> bool:
-    """In the dictionary, or else used enough like a word to be a new one."""
-    plain = _without_ligature(lemma)
-    if pos == "NOUN":
-        known = plain in _nouns() or (_is_known(lemma) and not verb_of(lemma))
-        return len(lemma) > 1 and (known or sum(forms.values()) >= _USES_OF_A_NEW_NOUN)
-    conjugated = lemma in forms and len(forms) >= _FORMS_OF_A_NEW_VERB
-    return plain in _verbs() or (conjugated and bool(_INFINITIVE.search(lemma)))
+    return _is_verb(lemma, forms) if pos == "VERB" else _is_noun(lemma, forms)
+
+
+def _is_verb(lemma: str, forms: Mapping[str, int]) -> bool:
+    """In the dictionary, or else conjugated enough to be a new verb."""
+    words = {form.lower() for form in forms}
+    if _without_ligature(lemma) not in _verbs():
+        conjugated = lemma in words and len(words) >= _FORMS_OF_A_NEW_VERB
+        return conjugated and len(lemma) > 4 and bool(_INFINITIVE.search(lemma))
+    # *Oranger* and *vigiler* are in the dictionary, but *orange* and *vigilant* do not attest them.
+    return sum(forms.values()) < _USES_TO_JUDGE or not all(map(_is_nominal, words))
+
+
+def _is_nominal(word: str) -> bool:
+    stems = {word, word.removesuffix("s"), word.removesuffix("s").removesuffix("e")}
+    adjective = word not in _verbs() and not stems.isdisjoint(_adjectives())
+    return adjective or word.removesuffix("s") in _nouns()
+
+
+def _is_noun(lemma: str, forms: Mapping[str, int]) -> bool:
+    """In the dictionary, or else neither a name nor another part of speech."""
+    if len(lemma) == 1 or lemma in _NEVER_NOUNS:
+        return False
+    if _without_ligature(lemma) in _nouns():
+        return True
+    uses = sum(forms.values())
+    lower_case = sum(count for form, count in forms.items() if form[:1].islower())
+    if uses >= _USES_TO_JUDGE and lower_case < uses / 20:
+        return False
+    if _CONJUGATED.search(lemma) and simplemma.lemmatize(lemma, "fr") in _verbs():
+        return False
+    return uses >= _USES_TO_JUDGE or _is_known(lemma)
