@@ -1,12 +1,36 @@
 """English."""
 
+import re
+
+from lexbuild.languages.en import clauses, dependencies
+from lexbuild.languages.en.grammar import GRAMMAR
 from lexbuild.languages.generic import Language
+from lexbuild.languages.generic.tree import Tree
+from lexbuild.sentence import Token
 
 
 class English(Language):
     parser = "en_core_web_md"
-    abbreviations = frozenset("mr mrs ms dr prof st mt gen col lt sen rev no vs cf fig p pp".split())
+    abbreviations = frozenset(
+        "mr mrs ms dr prof st mt gen col lt sen rev no vs cf fig p pp".split()
+    )
     common_words = frozenset("the of and to is was that it for with you he she they not be".split())
+    grammar = GRAMMAR
+
+    def correct_parse(self, tokens: list[Token]) -> list[Token]:
+        return dependencies.to_universal(tokens)
+
+    def mend_clauses(self, tree: Tree) -> None:
+        clauses.mend_clauses(tree)
+
+    def mood(self, tree: Tree, clause: int) -> None:
+        """English verbs hardly select one."""
+
+    def third_person(self, lemma: str) -> str:
+        if lemma in ("be", "have"):
+            return "is" if lemma == "be" else "has"
+        stem = re.sub("(?<=[^aeiou])y$", "ie", lemma)
+        return stem + ("es" if stem.endswith(("s", "x", "z", "ch", "sh", "do", "go")) else "s")
 
 
 PACK = English

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 
-from lexbuild.languages.fr import lemmas, words
+from lexbuild.languages.fr import clauses, conjugation, lemmas, tagging, words
+from lexbuild.languages.fr.grammar import GRAMMAR
 from lexbuild.languages.generic import Language
+from lexbuild.languages.generic.tree import Tree
 from lexbuild.sentence import Token
 
 
@@ -13,12 +15,16 @@ class French(Language):
     common_words = frozenset(
         "le les des du et est il elle je nous vous une dans pour pas qui au ce sur avec".split()
     )
+    grammar = GRAMMAR
 
     def tokenise(self, text: str) -> list[tuple[int, int]]:
         return words.tokenise(text)
 
     def parser_spelling(self, form: str) -> str:
         return words.PARSER_SPELLING.get(form, form)
+
+    def correct_parse(self, tokens: list[Token]) -> list[Token]:
+        return tagging.correct_parse(tokens)
 
     def lemmatise(self, form: str, pos: str, feats: str) -> str:
         return lemmas.lemmatise(form, pos, feats)
@@ -28,6 +34,18 @@ class French(Language):
 
     def is_headword(self, lemma: str, pos: str, forms: Mapping[str, int]) -> bool:
         return super().is_headword(lemma, pos, forms) and lemmas.is_word(lemma, pos, forms)
+
+    def mend_clauses(self, tree: Tree) -> None:
+        clauses.mend_clauses(tree)
+
+    def mood(self, tree: Tree, clause: int) -> str | None:
+        return conjugation.mood(tree, clause)
+
+    def third_person(self, lemma: str) -> str:
+        return conjugation.third_person(lemma)
+
+    def cite(self, verb: str, pronominal: bool = False, clitic: str = "") -> str:
+        return conjugation.cite(verb, pronominal, clitic)
 
 
 PACK = French

@@ -5,15 +5,18 @@ spaCy's own tokeniser keeps *Donne-le-moi* whole and cuts *là-bas* in three.
 
 import re
 
-ABBREVIATIONS = frozenset("mm mme mmes mlle mgr dr pr me st ste av apr cf ex env p pp chap vol".split())
+ABBREVIATIONS = frozenset(
+    "mm mme mmes mlle mgr dr pr me st ste av apr cf ex env p pp chap vol".split()
+)
 
 PARSER_SPELLING = {
     **dict.fromkeys("«»“”", '"'),
     **dict.fromkeys(["–", "—", "--"], "-"),
     **{f"-t-{pronoun}": f"-{pronoun}" for pronoun in ("il", "elle", "on")},
-    **dict.fromkeys(["-moi", "-m'", "-lui", "-leur"], "-nous"),
+    **dict.fromkeys(["-moi", "-m'", "-lui", "-leur", "-le", "-la", "-les"], "-nous"),
     **dict.fromkeys(["-toi", "-t'", "-tu"], "-vous"),
-    "…": "...",
+    **{"tu": "je", "Tu": "Je", "te": "me", "t'": "m'", "toi": "moi", "ta": "ma", "tes": "mes"},
+    **{"ça": "cela", "Ça": "Cela", "…": "..."},
 }
 
 _ENCLITIC = (

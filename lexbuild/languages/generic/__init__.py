@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import ClassVar
 
+from lexbuild.languages.generic.grammar import Grammar
+from lexbuild.languages.generic.tree import Tree
 from lexbuild.sentence import Token
 
 _WORD = re.compile(r"[^\W\d_][^\s\d_.,;:!?()\[\]{}<>/\\|=+*&@#%$\"«»]*(?: \w+)*")
@@ -16,6 +18,7 @@ class Language:
     """Lower-case words whose full stop does not end a sentence."""
     common_words: ClassVar[frozenset[str]] = frozenset()
     """Function words that any page of the language is full of, to notice text in another one."""
+    grammar: ClassVar[Grammar] = Grammar()
 
     def __init__(self, code: str) -> None:
         self.code = code
@@ -43,3 +46,19 @@ class Language:
     def is_headword(self, lemma: str, pos: str, forms: Mapping[str, int]) -> bool:
         """Whether a lemma seen with these lower-case forms is a word, and not tagging debris."""
         return bool(_WORD.fullmatch(lemma))
+
+    def mend_clauses(self, tree: Tree) -> None:
+        """Relabel a tree before its valency is read, wherever form knows better than a parser."""
+
+    def mood(self, tree: Tree, clause: int) -> str | None:
+        """The mood of the clause that a word heads, as a value of UD's `Mood`."""
+        words = [*(child for child in tree.children[clause] if tree.pos[child] == "AUX"), clause]
+        return next(filter(None, (tree.tokens[word].feature("Mood") for word in words)), None)
+
+    def third_person(self, lemma: str) -> str | None:
+        """The present tense that patterns are written in, or None to take it from the corpus."""
+        return None
+
+    def cite(self, verb: str, pronominal: bool = False, clitic: str = "") -> str:
+        """A form of a verb with the clitics that belong to it."""
+        return " ".join(filter(None, [clitic, verb, "(refl)" * pronominal]))

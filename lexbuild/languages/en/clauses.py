@@ -1,0 +1,69 @@
+"""Mend each English clause, so that its relations mean the same whoever parsed it."""
+
+from lexbuild.languages.en import dependencies
+from lexbuild.languages.en import grammar as en
+from lexbuild.languages.generic.tree import SUBJECTS, Tree
+
+
+def mend_clauses(tree: Tree) -> None:
+    if not dependencies.is_universal(tree):
+        dependencies.convert(tree)
+    for verb in [word for word, pos in enumerate(tree.pos) if pos == "VERB"]:
+        if (clause := tree.child(verb, "ccomp")) is not None and clause > verb:
+            _split_small_clause(tree, verb, clause)
+        if tree.child(verb, "aux:pass") is not None:
+            _find_agent(tree, verb)
+        elif tree.relations[verb] == "acl:relcl":
+            _find_gap(tree, verb)
+        _mark_dummy(tree, verb)
+
+
+def _split_small_clause(tree: Tree, verb: int, clause: int) -> None:
+    """In *I want you to go* and *they made him laugh*, the pronoun is the first verb's object."""
+    subject = tree.child(clause, *SUBJECTS)
+    if subject is None or tree.child(verb, "obj") is not None:
+        return
+    marks = [
+        tree.words[child] for child in tree.children[clause] if tree.relations[child] == "mark"
+    ]
+    has_helper = tree.child(clause, "aux", "aux:pass", "cop") is not None
+    if tree.pos[clause] == "VERB":
+        bare = tree.lemma(verb) in en.TAKE_BARE_INFINITIVE and not tree.has(clause, "VerbForm=Fin")
+    else:
+        bare = tree.pos[clause] != "AUX"
+    if marks == ["to"] or (bare and not marks and not has_helper):
+        tree.attach(subject, verb, "obj")
+        tree.relations[clause] = "xcomp"
+
+
+def _find_agent(tree: Tree, verb: int) -> None:
+    for child in tree.children[verb]:
+        case = tree.child(child, "case")
+        if case is not None and tree.words[case] == "by" and tree.pos[child] != "NUM":
+            tree.relations[child] = "obl:agent"
+            return
+
+
+def _find_gap(tree: Tree, verb: int) -> None:
+    subject = tree.child(verb, "nsubj")
+    if subject is None or subject != tree.children[verb][0]:
+        return
+    has_pronoun = tree.words[tree.left_edge(subject)] in {*en.GRAMMAR.relative_pronouns, "whose"}
+    if not has_pronoun and tree.child(verb, "obj", "ccomp", "xcomp") is None:
+        antecedent = tree.heads[verb]
+        if tree.lemma(antecedent) not in en.GRAMMAR.time_nouns | {"way", "reason", "place"}:
+            tree.gaps[verb] = antecedent
+
+
+def _mark_dummy(tree: Tree, verb: int) -> None:
+    subject = tree.child(verb, "expl", *SUBJECTS)
+    if subject is None:
+        return
+    if tree.relations[subject] == "expl":
+        if subject < verb:
+            tree.relations[subject] = "expl:subj"
+    elif tree.words[subject] == "it":
+        lemma = tree.lemma(verb)
+        raising = lemma in en.IMPERSONAL_WITH_CLAUSE or tree.child(verb, "aux:pass") is not None
+        if lemma in en.WEATHER_VERBS or (raising and tree.child(verb, "ccomp") is not None):
+            tree.relations[subject] = "expl:subj"
