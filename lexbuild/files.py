@@ -1,14 +1,17 @@
-"""Open the text files that users hand us."""
+"""Read the text files that users hand us, and write files whole or not at all."""
 
 import bz2
 import codecs
 import gzip
 import io
 import lzma
+import os
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
+from uuid import uuid4
 
 from lexbuild.errors import LexbuildError
 from lexbuild.sentence import normalise
@@ -40,6 +43,19 @@ def read_list(path: Path) -> list[str]:
     """The lines of a list that a person typed, less blank lines and # comments."""
     lines = (normalise(line.partition("#")[0]) for line in read_lines(path))
     return [line for line in lines if line]
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` once the block has succeeded."""
+    draft = path.with_name(f".{path.name}.{uuid4().hex[:8]}")
+    try:
+        yield draft
+        with draft.open("rb") as written:
+            os.fsync(written.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _uncompressed(path: Path) -> Path:

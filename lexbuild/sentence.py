@@ -70,3 +70,28 @@ def normalise(text: str) -> str:
 def sentence_id(text: str) -> int:
     """The identity of a normalised text. It is stored, so it must never change."""
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
+
+
+def search_key(word: str) -> str:
+    """A word without case, accents or ligatures: for forgiving search, and dictionary order."""
+    letters = unicodedata.normalize("NFKD", word.casefold().replace("œ", "oe").replace("æ", "ae"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+class Occurrence(NamedTuple):
+    """A word in a sentence. Reparsing or replacing a file does not change it."""
+
+    sentence_id: int
+    start: int
+    end: int
+
+    @property
+    def id(self) -> str:
+        return f"{self.sentence_id % 2**64:016x}:{self.start}-{self.end}"
+
+    @classmethod
+    def from_id(cls, text: str) -> "Occurrence | None":
+        if not (parts := re.fullmatch("([0-9a-f]{16}):([0-9]{1,4})-([0-9]{1,5})", text)):
+            return None
+        sentence = int.from_bytes(bytes.fromhex(parts[1]), signed=True)
+        return cls(sentence, int(parts[2]), int(parts[3]))

@@ -15,6 +15,7 @@ from lexbuild.db.database import driver
 from lexbuild.encoding.vectors import Keys, vector_keys
 from lexbuild.errors import LexbuildError
 from lexbuild.languages import Language
+from lexbuild.sentence import Occurrence
 from lexbuild.settings import Settings
 
 # One occurrence is all that a small corpus may have; in a large one it is usually a mistake.
@@ -37,9 +38,9 @@ class Occurrences(NamedTuple):
     keys: Keys
     sampled: int
 
-    def spans(self) -> list[tuple[int, int, int]]:
+    def spans(self) -> list[Occurrence]:
         columns = (self.sentences.tolist(), self.starts.tolist(), self.ends.tolist())
-        return list(zip(*columns, strict=True))
+        return list(map(Occurrence, *columns))
 
 
 class Plan(NamedTuple):
@@ -75,7 +76,7 @@ def _count_lemmas(
     """Every lemma's frequency, and the lemmas that are words."""
     query = """SELECT lemma, pos, jsonb_object_agg(form, count)
                FROM (SELECT lemma, pos, form, count(*) FROM lexbuild.occurrence GROUP BY 1, 2, 3) f
-               GROUP BY lemma, pos ORDER BY lemma, pos"""
+               GROUP BY lemma, pos ORDER BY lemma COLLATE "C", pos"""
     frequencies, words = {}, []
     for lemma, pos, forms in driver(connection).execute(query):
         frequencies[Headword(lemma, pos)] = sum(forms.values())
@@ -117,7 +118,7 @@ def _draw(connection: Connection, sizes: dict[Headword, int]) -> dict[Headword, 
         SELECT lemma, pos,
                array_agg(ARRAY[sentence_id, span_start, span_end] ORDER BY sentence_id, span_start)
         FROM lexbuild.occurrence JOIN chosen USING (sentence_id)
-        GROUP BY lemma, pos ORDER BY lemma, pos"""
+        GROUP BY lemma, pos ORDER BY lemma COLLATE "C", pos"""
     columns = [[word.lemma for word in sizes], [word.pos for word in sizes], list(sizes.values())]
     evidence = {}
     for lemma, pos, rows in driver(connection).cursor(binary=True).stream(query, columns):

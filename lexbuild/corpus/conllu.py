@@ -1,5 +1,6 @@
 """Read and write CoNLL-U."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ MISC = 9
 UNIVERSAL_POS = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X _".split()
 )
+_UNFIT_FOR_MISC = re.compile(r"[\s|]")
 
 
 class MalformedSentence(ValueError):
@@ -147,16 +149,26 @@ def to_block(sentence: Sentence, name: str) -> Block:
     return Block(0, lines)
 
 
-def write_block(block: Block, labels: Mapping[int, Mapping[str, str]], owned: Iterable[str]) -> str:
-    """The block with `labels` (by word index) in MISC, replacing older values of the `owned` keys."""
+def write_block(
+    block: Block, sentence: Sentence, labels: Mapping[int, Mapping[str, str]], owned: Iterable[str]
+) -> str:
+    """The block with its blanks filled and its lemmas mended from `sentence`, and with `labels`
+    (by word index) in MISC in place of any older values of the `owned` keys."""
     stale = tuple(f"{key}=" for key in owned)
     lines = []
     for line in block.lines:
-        row = line.split("\t")
+        row = line.split("\t")[:COLUMNS]
         if row[0].isdigit():
-            kept = [item for item in row[MISC].split("|") if item not in ("_", "")]
-            misc = [item for item in kept if not item.startswith(stale)]
-            misc += [f"{key}={value}" for key, value in labels.get(int(row[0]) - 1, {}).items()]
-            line = "\t".join([*row[:MISC], "|".join(misc) or "_"])
+            token = sentence.tokens[int(row[0]) - 1]
+            if token.lemma != _normalise_field(row[2]):
+                row[2] = token.lemma
+            row[3], row[5] = token.pos, token.feats
+            if row[6] == "_" and token.relation != NO_SYNTAX:
+                row[6:8] = str(token.head + 1), token.relation
+            misc = [item for item in row[MISC].split("|") if not item.startswith(stale)]
+            for key, value in labels.get(int(row[0]) - 1, {}).items():
+                misc.append(f"{key}={_UNFIT_FOR_MISC.sub('_', value)}")
+            row[MISC] = "|".join(item for item in misc if item not in ("", "_")) or "_"
+            line = "\t".join(row)
         lines.append(line)
     return "\n".join(lines) + "\n\n"

@@ -19,6 +19,7 @@ from lexbuild.encoding.networks import BERT_FAMILY, Network, PackedNetwork, Padd
 from lexbuild.encoding.pieces import Splitter, Window
 from lexbuild.encoding.vectors import Target, Vectors
 from lexbuild.errors import LexbuildError
+from lexbuild.settings import Settings
 
 _LONGEST_WINDOW = 256
 _BATCH_PIECES = {"cpu": 640, "cuda": 65536}
@@ -57,6 +58,10 @@ class Encoder:
         )
         self.precision = self._choose_precision(precision)
         self.batch_pieces = _BATCH_PIECES[self.device.type]
+
+    @classmethod
+    def for_settings(cls, settings: Settings) -> "Encoder":
+        return cls(settings.encoder, settings.precision, settings.device, settings.recipe == "paper")
 
     @property
     def key(self) -> str:

@@ -9,7 +9,7 @@ from uuid import uuid4
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lexbuild.sentence import HEADWORD_POS, Sentence
+from lexbuild.sentence import HEADWORD_POS, Occurrence, Sentence
 
 Vectors = NDArray[np.floating[Any]]
 Keys = NDArray[np.int64]
@@ -38,6 +38,11 @@ def vector_keys(sentences: ArrayLike, starts: ArrayLike, ends: ArrayLike, verb: 
     for part, multiplier in parts:
         keys += np.atleast_1d(np.asarray(part, np.int64)) * multiplier
     return keys
+
+
+def occurrence_keys(occurrences: Sequence[Occurrence], pos: str) -> Keys:
+    sentences, starts, ends = np.array(occurrences, np.int64).reshape(-1, 3).T
+    return vector_keys(sentences, starts, ends, pos == "VERB")
 
 
 def keys_of(sentences: Sequence[Sentence], targets: Sequence[Sequence[Target]]) -> Keys:

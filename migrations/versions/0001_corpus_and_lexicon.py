@@ -79,11 +79,11 @@ def upgrade() -> None:
     op.create_table(
         "entry",
         sa.Column("build_id", sa.Integer(), nullable=False),
-        sa.Column("lemma", sa.Text(collation="C"), nullable=False),
-        sa.Column("pos", sa.Text(collation="C"), nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
+        sa.Column("pos", sa.Text(), nullable=False),
         sa.Column("frequency", sa.Integer(), nullable=False),
         sa.Column("documents", sa.Integer(), nullable=False),
-        sa.Column("search_key", sa.Text(collation="C"), nullable=False),
+        sa.Column("search_key", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("build_id", "lemma", "pos"),
         schema="lexbuild",
     )
@@ -113,7 +113,7 @@ def upgrade() -> None:
     op.create_table(
         "induced_verb",
         sa.Column("build_id", sa.Integer(), nullable=False),
-        sa.Column("lemma", sa.Text(collation="C"), nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
         sa.Column("valency", JSONB(), nullable=False),
         sa.Column(
             "senses", sa.LargeBinary(), nullable=False, comment="The centroids and the merge tree"
@@ -132,7 +132,7 @@ def upgrade() -> None:
     op.create_table(
         "noun_example",
         sa.Column("build_id", sa.Integer(), nullable=False),
-        sa.Column("lemma", sa.Text(collation="C"), nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
         sa.Column("rank", sa.SmallInteger(), nullable=False),
         sa.Column("supersense", sa.Text(), nullable=False),
         sa.Column("sentence_id", sa.BigInteger(), nullable=False),
@@ -147,7 +147,7 @@ def upgrade() -> None:
     op.create_table(
         "noun_signature",
         sa.Column("build_id", sa.Integer(), nullable=False),
-        sa.Column("lemma", sa.Text(collation="C"), nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
         sa.Column("sample_size", sa.Integer(), nullable=False),
         sa.Column("ani", sa.REAL(), nullable=True),
         sa.Column("nat", sa.REAL(), nullable=True),
@@ -162,7 +162,7 @@ def upgrade() -> None:
     op.create_table(
         "noun_supersense",
         sa.Column("build_id", sa.Integer(), nullable=False),
-        sa.Column("lemma", sa.Text(collation="C"), nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
         sa.Column("inventory", sa.Text(), nullable=False),
         sa.Column("supersense", sa.Text(), nullable=False),
         sa.Column("score", sa.REAL(), nullable=False),
@@ -174,9 +174,9 @@ def upgrade() -> None:
         sa.Column("sentence_id", sa.BigInteger(), nullable=False),
         sa.Column("span_start", sa.SmallInteger(), nullable=False),
         sa.Column("span_end", sa.SmallInteger(), nullable=False),
-        sa.Column("lemma", sa.Text(collation="C"), nullable=False),
-        sa.Column("pos", sa.Text(collation="C"), nullable=False),
-        sa.Column("form", sa.Text(collation="C"), nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
+        sa.Column("pos", sa.Text(), nullable=False),
+        sa.Column("form", sa.Text(), nullable=False),
         schema="lexbuild",
     )
     op.create_index(
@@ -285,7 +285,7 @@ def upgrade() -> None:
     op.create_table(
         "verb_frame",
         sa.Column("build_id", sa.Integer(), nullable=False),
-        sa.Column("lemma", sa.Text(collation="C"), nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
         sa.Column("rank", sa.Integer(), nullable=False),
         sa.Column("idiom", sa.Text(), nullable=True),
         sa.Column("idiom_kind", sa.Text(), nullable=True),
@@ -304,7 +304,7 @@ def upgrade() -> None:
         "verb_sense",
         sa.Column("build_id", sa.Integer(), nullable=False),
         sa.Column("sense_id", sa.Integer(), nullable=False),
-        sa.Column("lemma", sa.Text(collation="C"), nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
         sa.Column("rank", sa.SmallInteger(), nullable=False),
         sa.Column("form", sa.Text(), nullable=False),
         sa.Column("reflexive", sa.Text(), nullable=True),
@@ -323,7 +323,7 @@ def upgrade() -> None:
     op.create_table(
         "verb_use",
         sa.Column("build_id", sa.Integer(), nullable=False),
-        sa.Column("lemma", sa.Text(collation="C"), nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
         sa.Column("sentence_id", sa.BigInteger(), nullable=False),
         sa.Column("span_start", sa.SmallInteger(), nullable=False),
         sa.Column("span_end", sa.SmallInteger(), nullable=False),

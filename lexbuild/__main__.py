@@ -1,0 +1,3 @@
+from lexbuild.cli import main
+
+main()

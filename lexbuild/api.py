@@ -1,0 +1,143 @@
+"""The Python API. Each method imports what it needs, so that a lookup does not wait for torch."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from functools import cached_property
+from io import StringIO
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Connection
+
+from lexbuild.db.builds import require_published
+from lexbuild.db.database import Database
+from lexbuild.home import Home
+from lexbuild.use.entries import look_up
+from lexbuild.use.queries import Parameters, Result, run_query
+from lexbuild.use.records import Entry
+
+if TYPE_CHECKING:
+    from lexbuild.build.pipeline import Built
+    from lexbuild.corpus.catalogue import Corpus
+    from lexbuild.corpus.loading import Added
+    from lexbuild.progress import Progress
+    from lexbuild.use.model import Model
+    from lexbuild.use.similar import Neighbour
+    from lexbuild.use.tagging import Tagged
+
+PathLike = str | Path
+
+
+class Lexicon:
+    """One lexicon, in one language.
+
+    Without arguments it is the command line's: LEXBUILD_HOME and LEXBUILD_DATABASE_URL.
+    """
+
+    def __init__(
+        self, home: PathLike | None = None, database_url: str | None = None, quiet: bool = True
+    ) -> None:
+        self.home = Home.locate(home, database_url)
+        self.quiet = quiet
+        self._loaded: Model | None = None
+
+    @cached_property
+    def database(self) -> Database:
+        return Database(self.home)
+
+    @property
+    def progress(self) -> "Progress":
+        from lexbuild.progress import Progress
+
+        return Progress(self.quiet)
+
+    def add_corpus(
+        self,
+        *paths: PathLike,
+        name: str | None = None,
+        lang: str | None = None,
+        parser: str | None = None,
+        encoding: str = "utf-8",
+    ) -> "Added":
+        """Load files and folders. Raises FilesRefused, once the others are in, if some are bad."""
+        from lexbuild.corpus.loading import add_corpus
+
+        files = [Path(path).expanduser() for path in paths]
+        return add_corpus(self.database, files, name, lang, parser, encoding, self.progress)
+
+    def corpora(self) -> list["Corpus"]:
+        from lexbuild.corpus.catalogue import list_corpora
+
+        with self.database.snapshot() as connection:
+            return list_corpora(connection)
+
+    def remove_corpus(self, name: str) -> None:
+        from lexbuild.corpus.catalogue import remove_corpus
+
+        remove_corpus(self.database, name)
+
+    def build(self, **settings: Any) -> "Built":
+        """Build and publish. The keywords are those of lexbuild.toml, and override it."""
+        from lexbuild.settings import read_settings
+
+        chosen = read_settings(self.home.settings_file, settings)
+        from lexbuild.build.pipeline import build_lexicon
+
+        return build_lexicon(self.home, self.database, chosen, self.progress)
+
+    def entries(self, lemma: str) -> list[Entry]:
+        """The verb, the noun, or both."""
+        with self.database.snapshot() as connection:
+            require_published(connection)
+            return look_up(connection, lemma)
+
+    def sql(self, query: str, parameters: Parameters = None) -> list[dict[str, Any]]:
+        """Run one read-only statement. Parameters are psycopg's: %s or %(name)s."""
+        with self.stream_sql(query, parameters) as result:
+            return [dict(zip(result.columns, row, strict=True)) for row in result.rows]
+
+    def stream_sql(
+        self, query: str, parameters: Parameters = None
+    ) -> AbstractContextManager[Result]:
+        return run_query(self.database.reader_url, query, parameters)
+
+    def tag(self, text: str, parser: str | None = None) -> list["Tagged"]:
+        """Label plain text or CoNLL-U."""
+        return list(self._tag(Path("the text"), StringIO(text.removeprefix("\ufeff"), None), parser))
+
+    def tag_file(
+        self, path: PathLike, parser: str | None = None, encoding: str = "utf-8"
+    ) -> Iterator["Tagged"]:
+        from lexbuild.files import read_lines
+
+        return self._tag(Path(path), read_lines(Path(path), encoding), parser)
+
+    def similar(
+        self, query: str, limit: int = 10, all_lemmas: bool = False, parser: str | None = None
+    ) -> list["Neighbour"]:
+        """The contexts nearest to a sentence with one [word] marked, or to an occurrence id."""
+        from lexbuild.use.similar import find_similar
+
+        with self.database.snapshot() as connection:
+            return find_similar(connection, self.model(connection), query, limit, all_lemmas, parser)
+
+    def stop(self) -> bool:
+        """Stop the embedded server, and say whether it was running. Any later call restarts it."""
+        from lexbuild.db.server import Server
+
+        self.__dict__.pop("database", None)
+        return not self.home.database_url and Server(self.home.folder("database")).stop()
+
+    def model(self, connection: Connection) -> "Model":
+        from lexbuild.use.model import Model
+
+        build = require_published(connection)
+        if self._loaded is None or self._loaded.build.token != build.token:
+            self._loaded = Model(self.home, connection, build)
+        return self._loaded
+
+    def _tag(self, path: Path, lines: Iterator[str], parser: str | None) -> Iterator["Tagged"]:
+        from lexbuild.use.tagging import tag_lines
+
+        with self.database.snapshot() as connection:
+            yield from tag_lines(connection, self.model(connection), path, lines, parser)

@@ -1,0 +1,45 @@
+"""The command line: thin shells over the Python API."""
+
+import errno
+import io
+import signal
+import sys
+
+import psycopg
+import typer
+from sqlalchemy.exc import DBAPIError
+
+from lexbuild.cli import build, corpus, database, demo, lookup
+from lexbuild.errors import LexbuildError
+
+app = typer.Typer(
+    help="Turn corpora into a valency and supersense lexicon. Start with: lexbuild demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(demo.demo)
+app.add_typer(corpus.app, name="corpus")
+app.command()(build.build)
+app.command()(lookup.show)
+app.command()(database.sql)
+app.command()(lookup.tag)
+app.command()(lookup.similar)
+app.add_typer(database.app, name="db")
+
+
+def main() -> None:
+    # A scheduler's SIGTERM must wind a build down as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        app(prog_name="lexbuild")
+    except LexbuildError as error:
+        sys.exit(f"lexbuild: {error}")
+    except (DBAPIError, psycopg.Error) as error:
+        sys.exit(f"lexbuild: The database reported: {getattr(error, 'orig', error)}")
+    except OSError as error:
+        advice = " Free some space and run the command again." * (error.errno == errno.ENOSPC)
+        sys.exit(f"lexbuild: {error}.{advice}")

@@ -1,0 +1,54 @@
+"""lexbuild show, tag and similar."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lexbuild.cli.entry_text import print_entries
+from lexbuild.cli.options import AsJson, Encoding, Parser, open_lexicon
+from lexbuild.cli.output import Format, print_records, print_rows
+
+
+def show(
+    lemma: str,
+    as_json: AsJson = False,
+    full: Annotated[bool, typer.Option("--all", help="Every frame and example.")] = False,
+) -> None:
+    """Print a verb's or a noun's entry."""
+    entries = open_lexicon().entries(lemma)
+    if as_json:
+        print_records(entries)
+    else:
+        print_entries(entries, full)
+
+
+def tag(
+    file: Annotated[Path, typer.Argument(help="Text or CoNLL-U; - for standard input.")],
+    parser: Parser = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Print a file as CoNLL-U, with senses, frames and supersenses in MISC."""
+    path = Path("/dev/stdin") if str(file) == "-" else file
+    for tagged in open_lexicon().tag_file(path, parser, encoding):
+        sys.stdout.write(tagged.conllu)
+
+
+def similar(
+    query: Annotated[str, typer.Argument(help="A sentence with one [word], or an occurrence id.")],
+    limit: Annotated[int, typer.Option("--limit", "-n", help="How many contexts.")] = 10,
+    all_lemmas: Annotated[bool, typer.Option("--all", help="Search every lemma.")] = False,
+    as_json: AsJson = False,
+    parser: Parser = None,
+) -> None:
+    """Print the corpus's nearest contexts, with their senses."""
+    found = open_lexicon().similar(query, limit, all_lemmas, parser)
+    if as_json:
+        print_records(found)
+        return
+    rows = [
+        (n.distance, n.lemma, n.sense_id, n.label, f"{n.left_context}[{n.keyword}]{n.right_context}")
+        for n in found
+    ]
+    print_rows(("distance", "lemma", "sense_id", "label", "context"), rows, Format.TABLE)

@@ -1,0 +1,15 @@
+"""What several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from lexbuild.api import Lexicon
+
+Parser = Annotated[str | None, typer.Option(help="A spaCy model's name or folder, for plain text.")]
+Encoding = Annotated[str, typer.Option(help="The encoding of the files.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def open_lexicon() -> Lexicon:
+    return Lexicon(quiet=False)

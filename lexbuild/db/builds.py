@@ -1,0 +1,32 @@
+"""The record of builds."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from lexbuild.db.database import driver
+from lexbuild.errors import LexbuildError
+
+
+class Published(NamedTuple):
+    id: int
+    token: str
+    language: str
+    encoder: str
+    """The key of the build's vectors."""
+    settings: dict[str, Any]
+
+
+def find_published(connection: Connection) -> Published | None:
+    query = """SELECT id, token, language, encoder, settings FROM lexbuild.build
+               WHERE status = 'published'"""
+    row = driver(connection).execute(query).fetchone()
+    return Published(*row) if row else None
+
+
+def require_published(connection: Connection) -> Published:
+    if published := find_published(connection):
+        return published
+    raise LexbuildError(
+        "No lexicon has been built yet. Run: lexbuild corpus add PATH && lexbuild build"
+    )

@@ -1,0 +1,1 @@
+"""Find the nearest contexts with FAISS."""

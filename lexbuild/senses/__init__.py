@@ -1,0 +1,1 @@
+"""Induce verb senses from vectors, name them, and follow them from build to build."""

@@ -1,0 +1,1 @@
+"""Read the published lexicon, and apply it to new text."""

@@ -1,0 +1,43 @@
+"""Run a user's SQL, read-only."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+import psycopg
+from psycopg import errors
+from sqlalchemy import URL
+
+from lexbuild.db.server import conninfo
+from lexbuild.errors import LexbuildError
+
+Parameters = Sequence[Any] | Mapping[str, Any] | None
+_ROWS_AT_ONCE = 1000
+
+
+class Result(NamedTuple):
+    columns: list[str]
+    rows: Iterator[tuple[Any, ...]]
+
+
+@contextmanager
+def run_query(reader_url: URL, query: str, parameters: Parameters = None) -> Iterator[Result]:
+    """Streaming takes a single statement, so nothing can end the read-only transaction."""
+    with closing(psycopg.connect(conninfo(reader_url), client_encoding="utf8")) as connection:
+        connection.read_only = True
+        # After a first query, PostgreSQL no longer lets the transaction become read-write.
+        connection.execute("SELECT")
+        statement = query.encode(errors="replace")
+        cursor = connection.cursor()
+        try:
+            with closing(cursor.stream(statement, parameters, size=_ROWS_AT_ONCE)) as rows:
+                first = list(islice(rows, 1))
+                if not first:
+                    cursor.execute(statement, parameters)  # An empty stream names no columns.
+                names = [column.name for column in cursor.description or ()]
+                yield Result(names, chain(first, rows))
+        except (errors.ReadOnlySqlTransaction, errors.InsufficientPrivilege) as error:
+            raise LexbuildError(f"Queries can only read the lexicon's views: {error}") from None
+        except psycopg.Error as error:
+            raise LexbuildError(f"The query failed: {error}") from None

@@ -1,0 +1,93 @@
+"""Real parts for every test: PostgreSQL, the encoder and the parser.
+
+Set LEXBUILD_TEST_DATABASE_URL to run on an external server, as a role that may create databases.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from itertools import count
+from pathlib import Path
+
+import psycopg
+import pytest
+from sqlalchemy import make_url
+
+from lexbuild import Lexicon
+from lexbuild.cli.demo import DEMO_CORPUS
+from lexbuild.db.server import conninfo
+
+SHARED = Path(__file__).parents[2] / "shared"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the evaluation data is not here")
+
+
+class Databases:
+    """Makes databases on one server, which is much quicker than starting a server for each."""
+
+    def __init__(self, url):
+        self.url = url
+        self.names = (f"lexbuild_test_{os.getpid()}_{number}" for number in count())
+        self.made = []
+
+    def create(self, template="template1"):
+        self.made.append(next(self.names))
+        self.run(f"CREATE DATABASE {self.made[-1]} TEMPLATE {template}")
+        return self.url.set(database=self.made[-1]).render_as_string(hide_password=False)
+
+    def run(self, statement):
+        with psycopg.connect(conninfo(self.url), autocommit=True) as connection:
+            connection.execute(statement)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_the_users_lexicon(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LEXBUILD_HOME", str(tmp_path_factory.mktemp("default-home")))
+        patch.delenv("LEXBUILD_DATABASE_URL", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def databases(tmp_path_factory):
+    host = Lexicon(tmp_path_factory.mktemp("server"))
+    external = os.environ.get("LEXBUILD_TEST_DATABASE_URL")
+    server = Databases(make_url(external) if external else host.database.engine.url)
+    yield server
+    for name in server.made if external else ():
+        server.run(f"DROP DATABASE {name} WITH (FORCE)")
+    host.stop()
+
+
+@pytest.fixture
+def empty(databases, tmp_path):
+    """A lexicon with no corpus."""
+    return Lexicon(tmp_path / "home", databases.create())
+
+
+@pytest.fixture(scope="session")
+def demo(databases, tmp_path_factory):
+    """The demo corpus, built. Tests share it, and must not change it."""
+    lexicon = Lexicon(tmp_path_factory.mktemp("demo"), databases.create())
+    lexicon.add_corpus(DEMO_CORPUS, name="demo")
+    lexicon.build()
+    return lexicon
+
+
+@pytest.fixture
+def demo_copy(demo, databases, tmp_path):
+    """The built demo with its cached vectors, for a test to change."""
+    home = shutil.copytree(demo.home.path, tmp_path / "home")
+    return Lexicon(home, databases.create(demo.database.engine.url.database))
+
+
+def environment_of(lexicon):
+    names = {"LEXBUILD_HOME": str(lexicon.home.path)}
+    return os.environ | names | {"LEXBUILD_DATABASE_URL": lexicon.home.database_url or ""}
+
+
+def run_cli(lexicon, *arguments, **options):
+    """Run the real command in a process of its own."""
+    command = [sys.executable, "-m", "lexbuild", *map(str, arguments)]
+    environment = environment_of(lexicon)
+    return subprocess.run(command, env=environment, capture_output=True, text=True, **options)
