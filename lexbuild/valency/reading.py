@@ -45,6 +45,8 @@ class _Reader:
         if voice is None:
             return None, "", ()
         subject = self._subject(verb)
+        if subject is not None and self._is_borrowed_dummy(verb, subject):
+            subject = None
         arguments = self.complements.of(verb, lemma)
         if voice == "passive":
             arguments = self._undo_passive(subject, arguments)
@@ -125,6 +127,12 @@ class _Reader:
             verb = head
         return subject
 
+    def _is_borrowed_dummy(self, verb: int, subject: int) -> bool:
+        """In *il faut partir*, someone leaves."""
+        tree = self.tree
+        borrowed = tree.heads[subject] != verb and verb not in tree.impersonal
+        return borrowed and tree.relations[subject] == "expl:subj"
+
     def _active_subject(self, verb: int, subject: int | None) -> Argument:
         tree = self.tree
         cues = Cue.UNFINISHED * self._may_lack_complement(verb)
@@ -146,8 +154,9 @@ class _Reader:
             following += 1
         if tree.pos[following] in ("CCONJ", "PUNCT"):
             # *Lire et écrire des livres*, or a quotation.
-            shares = tree.heads[following] != verb and not tree.has(verb, "VerbForm=Fin")
-            return shares or tree.words[following] in (":", '"', "«", "“")
+            second = tree.child(verb, "conj")
+            shares = second is not None and second < following + 3 and tree.child(second, "obj")
+            return bool(shares) or tree.words[following] in (":", '"', "«", "“", "...", "…")
         return tree.pos[following] not in ("ADP", "")
 
     def _undo_passive(self, subject: int | None, arguments: list[Argument]) -> list[Argument]:

@@ -26,6 +26,7 @@ def mark_dummies(tree: Tree, verb: int) -> None:
         dummy = tree.child(tree.heads[verb], "nsubj", "expl:subj")
         if dummy is not None and tree.words[dummy] == "il":
             tree.relations[dummy] = "expl:subj"
+            tree.impersonal.add(verb)
 
 
 def _introducer(tree: Tree, word: int) -> str:

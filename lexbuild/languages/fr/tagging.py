@@ -19,6 +19,7 @@ _NEVER_A_VERB = word_set("pas plus point puis soit or car mais si tant ci mal bi
 _SECOND_PERSON = word_set("tu te t' toi ta tes")
 _NOMINAL_RELATIONS = word_set("flat:name amod nmod appos obj nsubj det nummod advmod obl:mod")
 _CLAUSE_OPENERS = fr.QUE | word_set("dont où qui")
+_NOT_FINITE = ("er", "ant", "é", "ée", "és", "ées")
 
 _verb_of = lru_cache(maxsize=100_000)(verb_of)
 
@@ -34,6 +35,10 @@ def correct_parse(tokens: list[Token]) -> list[Token]:
             _mend_after_pronoun(tree, word)
         elif tree.pos[word] == "VERB" and _is_noun(tree, word):
             tree.retag(word, "NOUN", lemmatise(form, "NOUN", "_"), "_")
+        elif tree.pos[word] == "VERB" and _is_adjective(tree, word):
+            tree.retag(word, "ADJ", lemmatise(form, "ADJ", "_"), "_")
+        elif form == "point" and tree.pos[word - 1] in VERBAL and tree.pos[word] != "ADV":
+            tree.retag(word, "ADV", form, "_")
     _mend_after_nouns(tree)
     return tree.to_tokens()
 
@@ -57,6 +62,16 @@ def _is_noun(tree: Tree, word: int) -> bool:
         and tree.pos[word - 1] in ("DET", "ADP")
         and tree.heads[word - 1] == word
         and tree.child(word, "nsubj") is None
+    )
+
+
+def _is_adjective(tree: Tree, word: int) -> bool:
+    """*Il est content* and *très précise* have the form of no participle."""
+    form = tree.words[word]
+    if not tree.lemma(word).endswith("er") or form.endswith(_NOT_FINITE):
+        return False
+    return tree.words[word - 1] == "très" or (
+        tree.child(word, "cop", "aux:pass") is not None and tree.child(word, "nsubj") != word - 1
     )
 
 

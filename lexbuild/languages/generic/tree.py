@@ -27,6 +27,8 @@ class Tree:
             self.children[token.head].append(word)
         self.ambiguous: dict[int, str] = {}
         """Words that may be objects or hide a preposition (*du pain*, *me*, *en*), with it."""
+        self.impersonal: set[int] = set()
+        """Infinitives that share the dummy subject of their governor: *il peut pleuvoir*."""
         self.gaps: dict[int, int] = {}
         """For a verb, the noun that is its object though no word says so: *the book I read*."""
 

@@ -1,0 +1,150 @@
+"""Tell a French verb's object from its obliques, by the words that introduce them."""
+
+from lexbuild.languages.fr import grammar as fr
+from lexbuild.languages.fr.conjugation import mood
+from lexbuild.languages.generic.grammar import word_set
+from lexbuild.languages.generic.tree import NOMINAL, SUBJECTS, Tree
+
+_OBLIQUES = ("obl", "obl:arg", "obl:mod", "nmod")
+_DE = word_set("de d' du des")
+_NEGATORS = word_set("pas plus jamais point guère")
+_INSIDE_A_NOUN_PHRASE = frozenset({"DET", "ADJ", "NUM", "ADV"})
+_ADVERBIAL = word_set("ensemble point pas long plupart -là mieux")
+
+
+def mend_objects(tree: Tree, verb: int) -> None:
+    _attach_next_phrase(tree, verb)
+    for child in list(tree.children[verb]):
+        relation = tree.relations[child]
+        if relation == "advmod" and tree.words[child] in ("tout", "rien"):
+            if abs(child - verb) == 1 and tree.pos[child + 1] in ("VERB", "PUNCT"):
+                tree.relations[child] = "obj"
+        elif child > verb and (relation in _OBLIQUES or relation == "obj"):
+            _mend_complement(tree, verb, child)
+    if not has_object(tree, verb) and tree.child(verb, "aux:pass", "expl:pv") is None:
+        _find_late_object(tree, verb)
+
+
+def has_object(tree: Tree, verb: int, besides: int = -1) -> bool:
+    return any(
+        tree.relations[child] in ("obj", "ccomp")
+        and (child > verb + 1 or child not in tree.ambiguous)
+        for child in tree.children[verb]
+        if child != besides
+    )
+
+
+def _attach_next_phrase(tree: Tree, verb: int) -> None:
+    """What comes straight after a verb depends on it."""
+    first = verb + 1
+    while tree.pos[first] == "ADV" or tree.tokens[first].form[:1] == "-":
+        first += 1
+    if tree.words[first] in fr.QUE:
+        _attach_after_que(tree, verb, first)
+        return
+    if tree.pos[first] not in ("DET", "ADP", "PROPN", "NUM"):
+        return
+    head = first + (tree.pos[first] == "ADP")
+    while tree.pos[head] in _INSIDE_A_NOUN_PHRASE and tree.heads[head] > head:
+        head += 1
+    if tree.pos[head] not in NOMINAL or tree.relations[head] in SUBJECTS:
+        return
+    if tree.pos[first] == "ADP":
+        if tree.heads[first] == head and tree.heads[head] < verb:
+            tree.attach(head, verb, "obl:mod")
+    elif tree.child(head, "case") is None and not has_object(tree, verb, besides=head):
+        is_attached = tree.heads[head] == verb and tree.relations[head] in ("xcomp", "obl:agent")
+        if not is_attached and not _is_time(tree, head):
+            tree.attach(head, verb, "obj")
+
+
+def _attach_after_que(tree: Tree, verb: int, que: int) -> None:
+    head = tree.heads[que]
+    if head <= que:
+        return
+    if tree.child(head, *SUBJECTS, "expl:subj") is not None:
+        if que == verb + 1 and (tree.relations[verb] != "acl:relcl" or tree.heads[head] == verb):
+            tree.attach(head, verb, "ccomp")
+    elif tree.pos[head] in NOMINAL and tree.child(head, "cop", "case") is None:
+        negated = any(tree.words[child] in fr.NEGATION for child in tree.children[verb])
+        if negated and tree.heads[head] == verb and not _is_time(tree, head):
+            tree.relations[head] = "obj"  # *Il ne boit que du thé.*
+
+
+def _is_time(tree: Tree, word: int) -> bool:
+    noun = word + 1 if tree.pos[word] == "NUM" else word
+    return tree.lemma(noun) in fr.GRAMMAR.time_nouns
+
+
+def _mend_complement(tree: Tree, verb: int, word: int) -> None:
+    if tree.words[word] == "ce":
+        _mend_ce_que(tree, verb, word)
+    elif tree.pos[word] == "NOUN" and _may_be_partitive(tree, word):
+        tree.ambiguous[word] = "de"
+    elif tree.relations[word] == "obj":
+        first = tree.left_edge(word)
+        if tree.words[first] in ("au", "aux"):
+            tree.relations[first] = "case"
+        case = tree.child(word, "case")
+        if case is not None and tree.words[case] not in _DE:
+            tree.relations[word] = "obl:arg"
+        elif first == word and tree.words[word] in _ADVERBIAL:
+            tree.relations[word] = "advmod"
+        elif tree.pos[word] == "NUM" and _is_time(tree, word):
+            tree.relations[word] = "obl:mod"  # *Il meurt le 3 mars.*
+
+
+def _find_late_object(tree: Tree, verb: int) -> None:
+    """In *il incarne à l'écran le héros*, parsers hang the object on the oblique before it."""
+    for oblique in tree.children[verb]:
+        if oblique < verb or tree.relations[oblique] not in _OBLIQUES:
+            continue
+        for word in (oblique, *tree.children[oblique]):
+            first = tree.left_edge(word)
+            if (
+                tree.pos[word] == "NOUN"
+                and tree.pos[first] == "DET"
+                and tree.pos[first - 1] in ("NOUN", "PROPN", "ADJ")
+                and tree.words[first] not in _DE
+                and tree.child(word, "case") is None
+                and not _is_time(tree, word)
+            ):
+                tree.attach(word, verb, "obj")
+                return
+
+
+def absorb_en(tree: Tree, verb: int) -> None:
+    """In *il en mange trois*, *en* is part of the object."""
+    en = next((child for child in tree.children[verb] if tree.words[child] == "en"), None)
+    if en is None or tree.relations[en] not in ("obj", "iobj"):
+        return
+    for child in tree.children[verb]:
+        counts = tree.pos[child] == "NUM" or tree.words[tree.left_edge(child)] in fr.INDEFINITES
+        if child > verb and counts and tree.child(child, "case") is None:
+            if tree.relations[child] in ("obj", "nummod") or tree.pos[child] in ("NUM", "PRON"):
+                tree.relations[en], tree.relations[child] = "dep", "obj"
+                return
+
+
+def _may_be_partitive(tree: Tree, noun: int) -> bool:
+    """*Du*, *des* and *de la* are articles as well as prepositions."""
+    first = tree.left_edge(noun)
+    form, following = tree.words[first], tree.words[first + 1]
+    if form not in _DE or tree.tokens[first].start == tree.tokens[first + 1].start:
+        return False
+    if form in ("du", "des") or following in ("la", "l'"):
+        return True
+    if tree.pos[first + 1] == "ADJ":
+        return tree.words[noun].endswith(("s", "x"))  # *de belles pommes*
+    return first + 1 == noun and tree.words[first - 1] in _NEGATORS
+
+
+def _mend_ce_que(tree: Tree, verb: int, ce: int) -> None:
+    """In *tenir à ce que tu viennes* the clause is complete; in *à ce que tu dis* it is not."""
+    clause = tree.child(ce, "acl", "acl:relcl", "ccomp")
+    if clause is None or tree.words[ce + 1] not in fr.QUE or tree.words[ce - 1] not in ("à", "de"):
+        return
+    if tree.relations[ce + 1] == "mark" or mood(tree, clause) == "Sub":
+        tree.attach(clause, verb, "ccomp")
+        for word in (ce - 1, ce, ce + 1):
+            tree.attach(word, clause, "mark")
