@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from lexbuild.build.pipeline import Built
     from lexbuild.corpus.catalogue import Corpus
     from lexbuild.corpus.loading import Added
+    from lexbuild.exporters import Exported
     from lexbuild.progress import Progress
     from lexbuild.use.model import Model
     from lexbuild.use.similar import Neighbour
@@ -120,6 +121,20 @@ class Lexicon:
 
         with self.database.snapshot() as connection:
             return find_similar(connection, self.model(connection), query, limit, all_lemmas, parser)
+
+    def export(
+        self, format: str, path: PathLike, profile: PathLike | None = None, **filters: Any
+    ) -> "Exported":
+        """Write one state of the lexicon. The filters are those of a profile, and override it."""
+        from lexbuild.exporters import export
+        from lexbuild.exporters.edition import Edition
+        from lexbuild.exporters.imprint import read_imprint
+        from lexbuild.exporters.selection import choose_selection
+
+        imprint = read_imprint(self.home.settings_file)
+        selection = choose_selection(profile, filters)
+        with self.database.snapshot() as connection:
+            return export(Edition(connection, imprint, selection), format, Path(path).expanduser())
 
     def stop(self) -> bool:
         """Stop the embedded server, and say whether it was running. Any later call restarts it."""

@@ -6,6 +6,7 @@ import gzip
 import io
 import lzma
 import os
+import tomllib
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -39,10 +40,17 @@ def printable(name: str) -> str:
     return name.encode(errors="backslashreplace").decode()
 
 
-def read_list(path: Path) -> list[str]:
+def read_list(path: Path, encoding: str = "utf-8") -> list[str]:
     """The lines of a list that a person typed, less blank lines and # comments."""
-    lines = (normalise(line.partition("#")[0]) for line in read_lines(path))
+    lines = (normalise(line.partition("#")[0]) for line in read_lines(path, encoding))
     return [line for line in lines if line]
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads("".join(read_lines(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise LexbuildError(f"{path} is not valid TOML: {error}") from None
 
 
 @contextmanager

@@ -1,13 +1,12 @@
 """The settings of a build: a recipe's, then those of lexbuild.toml, then the command's."""
 
-import tomllib
 from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from lexbuild.errors import LexbuildError
-from lexbuild.files import read_lines
+from lexbuild.files import read_toml
 
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
 
@@ -29,6 +28,7 @@ class Settings:
 
 RECIPES: dict[str, dict[str, Any]] = {"default": {}, "seeds": {}}
 
+_TABLES = ("build", "export")
 _CHOICES = {
     "recipe": tuple(RECIPES),
     "device": ("auto", "cpu", "cuda"),
@@ -46,21 +46,19 @@ _RANGES = {
 
 def read_settings(file: Path, overrides: dict[str, Any]) -> Settings:
     """Overrides of None are left to the file."""
-    chosen = _read_file(file) if file.exists() else {}
+    chosen = _checked(read_table(file, "build"), f"In {file}, the setting", file.parent)
     given = {key: value for key, value in overrides.items() if value is not None}
     chosen |= _checked(given, "The setting", file.cwd())
     return replace(Settings(), **RECIPES[chosen.get("recipe", "default")] | chosen)
 
 
-def _read_file(file: Path) -> dict[str, Any]:
-    try:
-        content = tomllib.loads("".join(read_lines(file)))
-    except tomllib.TOMLDecodeError as error:
-        raise LexbuildError(f"{file} is not valid TOML: {error}") from None
-    table = content.pop("build", {})
-    if content or not isinstance(table, dict):
-        raise LexbuildError(f"In {file}, settings go under a line [build].")
-    return _checked(table, f"In {file}, the setting", file.parent)
+def read_table(file: Path, name: str) -> dict[str, Any]:
+    """One table of lexbuild.toml. The file and the table are optional."""
+    content = read_toml(file) if file.exists() else {}
+    if not all(key in _TABLES and isinstance(table, dict) for key, table in content.items()):
+        lines = " or ".join(f"[{key}]" for key in _TABLES)
+        raise LexbuildError(f"In {file}, settings go under a line {lines}.")
+    return dict(content.get(name, {}))
 
 
 def _checked(values: dict[str, Any], origin: str, folder: Path) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import psycopg
 import typer
 from sqlalchemy.exc import DBAPIError
 
-from lexbuild.cli import build, corpus, database, demo, lookup
+from lexbuild.cli import build, corpus, database, demo, export, lookup
 from lexbuild.errors import LexbuildError
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ app.command()(lookup.show)
 app.command()(database.sql)
 app.command()(lookup.tag)
 app.command()(lookup.similar)
+app.command()(export.export)
 app.add_typer(database.app, name="db")
 
 

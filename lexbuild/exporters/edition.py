@@ -1,0 +1,117 @@
+"""What every format writes: the chosen entries of one snapshot, and where they come from."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from datetime import UTC
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from lexbuild.db.builds import require_published
+from lexbuild.db.database import driver
+from lexbuild.errors import LexbuildError
+from lexbuild.exporters.imprint import Imprint
+from lexbuild.exporters.selection import Selection
+from lexbuild.use.entries import read_entries
+from lexbuild.use.records import Entry, Example, Noun, Sense, Verb
+
+_BATCH = 200
+
+
+class Headword(NamedTuple):
+    lemma: str
+    pos: str
+
+
+class Edition:
+    """The connection must be a snapshot, since a format may read the entries more than once."""
+
+    def __init__(self, connection: Connection, imprint: Imprint, selection: Selection) -> None:
+        self.connection, self.imprint, self.selection = connection, imprint, selection
+        self.build = require_published(connection)
+        self.language = self.build.language
+        self.version = str(self.build.id)
+        query = "SELECT finished_at, corpora FROM lexicon.build WHERE build_id = %s"
+        [(built_at, self.corpora)] = driver(connection).execute(query, (self.build.id,))
+        self.built_at = built_at.astimezone(UTC)
+        self._check_unquoted_corpora()
+        self.headwords = self._choose_headwords()
+
+    @property
+    def provenance(self) -> dict[str, Any]:
+        """It has no time of export, so that one state gives the same bytes."""
+        settings = dict(self.build.settings)
+        if Path(encoder := settings.get("encoder", "")).is_absolute():
+            settings["encoder"] = Path(encoder).name  # The user's folders are private.
+        return {
+            "generator": "lexbuild",
+            "build": self.build.id,
+            "built_at": self.built_at.isoformat(timespec="seconds"),
+            "corpora": self.corpora,
+            "encoder": self.build.encoder,
+            "settings": settings,
+            "filters": asdict(self.selection),
+            "base_iri": self.imprint.base_iri,
+        }
+
+    @property
+    def missing_lemmas(self) -> list[str]:
+        found = {headword.lemma for headword in self.headwords}
+        return [lemma for lemma in self.selection.lemmas or () if lemma not in found]
+
+    def entries(self, pos: str | None = None) -> Iterator[Entry]:
+        """In dictionary order, with only a batch in memory at a time."""
+        headwords = [headword for headword in self.headwords if pos in (None, headword.pos)]
+        for start in range(0, len(headwords), _BATCH):
+            batch = set(headwords[start : start + _BATCH])
+            for entry in read_entries(self.connection, [lemma for lemma, _ in batch]):
+                if (entry.lemma, entry.pos) in batch:
+                    yield self._verb(entry) if isinstance(entry, Verb) else self._noun(entry)
+
+    def _choose_headwords(self) -> list[Headword]:
+        query = """
+            SELECT lemma, pos FROM lexicon.entry
+            WHERE frequency >= %(min_frequency)s AND pos = coalesce(%(pos)s, pos)
+              AND (%(lemmas)s::text[] IS NULL OR lemma = ANY(%(lemmas)s))
+              AND (NOT %(approved_only)s OR pos = 'VERB' AND lemma IN (
+                  SELECT lemma FROM lexicon.verb_sense WHERE status = 'approved'))
+            ORDER BY search_key COLLATE "C", lemma COLLATE "C", pos DESC"""
+        lemmas = self.selection.lemmas
+        filters = asdict(self.selection) | {"lemmas": None if lemmas is None else list(lemmas)}
+        return [Headword(*row) for row in driver(self.connection).execute(query, filters)]
+
+    def _check_unquoted_corpora(self) -> None:
+        # A misspelt name would otherwise publish the very sentences that it was meant to hold back.
+        known = [corpus["name"] for corpus in self.corpora]
+        for name in self.selection.unquoted_corpora:
+            if name not in known:
+                raise LexbuildError(
+                    f"The build has no corpus named {name!r}. Its corpora are: {', '.join(known)}."
+                )
+
+    def _verb(self, verb: Verb) -> Verb:
+        senses = [self._sense(sense) for sense in verb.senses if self._is_wanted(sense)]
+        frames = verb.frames
+        if self.selection.approved_only:
+            used = {(frame.frame, frame.idiom) for sense in senses for frame in sense.frames}
+            frames = [frame for frame in frames if (frame.frame, frame.idiom) in used]
+        return replace(verb, senses=senses, frames=frames)
+
+    def _is_wanted(self, sense: Sense) -> bool:
+        if self.selection.approved_only:
+            return sense.status == "approved"
+        return sense.status != "rejected"
+
+    def _sense(self, sense: Sense) -> Sense:
+        frames = [replace(frame, examples=self._quotable(frame.examples)) for frame in sense.frames]
+        return replace(sense, frames=frames, examples=self._quotable(sense.examples))
+
+    def _noun(self, noun: Noun) -> Noun:
+        examples = {name: self._quotable(found) for name, found in noun.examples.items()}
+        return replace(noun, examples={name: found for name, found in examples.items() if found})
+
+    def _quotable(self, examples: list[Example]) -> list[Example]:
+        if not self.selection.examples:
+            return []
+        return [found for found in examples if found.corpus not in self.selection.unquoted_corpora]
