@@ -104,7 +104,9 @@ class Lexicon:
 
     def tag(self, text: str, parser: str | None = None) -> list["Tagged"]:
         """Label plain text or CoNLL-U."""
-        return list(self._tag(Path("the text"), StringIO(text.removeprefix("\ufeff"), None), parser))
+        return list(
+            self._tag(Path("the text"), StringIO(text.removeprefix("\ufeff"), None), parser)
+        )
 
     def tag_file(
         self, path: PathLike, parser: str | None = None, encoding: str = "utf-8"
@@ -120,7 +122,9 @@ class Lexicon:
         from lexbuild.use.similar import find_similar
 
         with self.database.snapshot() as connection:
-            return find_similar(connection, self.model(connection), query, limit, all_lemmas, parser)
+            return find_similar(
+                connection, self.model(connection), query, limit, all_lemmas, parser
+            )
 
     def export(
         self, format: str, path: PathLike, profile: PathLike | None = None, **filters: Any

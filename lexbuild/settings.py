@@ -22,15 +22,32 @@ class Settings:
     verb_sample: int = 100
     noun_sample: int = 5
     headword_sample: int = 1000
+    clustering: str = "average"
     granularity: float = 1.0
+    ward_threshold: float = 7000.0
     headwords: tuple[str, ...] | None = None
+    seeds: str | None = None
+    """A file of seed nouns: the language's are replaced, or an inventory is added."""
+    heads: str | None = None
+    """A file written by `lexbuild nouns train`."""
+    paper_examples: int = 100_000
+    """The most that each LSTM of the paper recipe is shown."""
+    paper_contexts: int = 20
+    """How many occurrences make a lexical signature in the paper recipe."""
+    paper_labels: str | None = None
+    """Labelled CoNLL-U, to give the paper recipe its MLP tagger in place of the linear one."""
 
 
-RECIPES: dict[str, dict[str, Any]] = {"default": {}, "seeds": {}}
+RECIPES: dict[str, dict[str, Any]] = {
+    "default": {},
+    "seeds": {},
+    "paper": {"encoder": "almanach/camembert-large", "clustering": "ward", "verb_sample": 20_000},
+}
 
 _TABLES = ("build", "export")
 _CHOICES = {
     "recipe": tuple(RECIPES),
+    "clustering": ("average", "ward", "affinity", "hdbscan"),
     "device": ("auto", "cpu", "cuda"),
     "precision": ("auto", "int8", "bf16", "fp16", "fp32"),
 }
@@ -41,6 +58,9 @@ _RANGES = {
     "noun_sample": (1, _LARGEST_SAMPLE),
     "headword_sample": (1, _LARGEST_SAMPLE),
     "granularity": (0.1, 10),
+    "paper_examples": (2, 10**9),
+    "paper_contexts": (1, _LARGEST_SAMPLE),
+    "ward_threshold": (0, 10**9),
 }
 
 
@@ -73,6 +93,8 @@ def _checked(values: dict[str, Any], origin: str, folder: Path) -> dict[str, Any
         values["headwords"] = tuple(sorted(set(values["headwords"])))
     if "encoder" in values and (local := folder / Path(values["encoder"]).expanduser()).is_dir():
         values["encoder"] = str(local.resolve())
+    for key in values.keys() & {"seeds", "heads", "paper_labels"}:
+        values[key] = str((folder / Path(values[key]).expanduser()).resolve())
     return values
 
 

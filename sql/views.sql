@@ -31,6 +31,11 @@ SELECT lemma, supersense, rank, sentence,
 FROM lexbuild.noun_example
 WHERE build_id = (TABLE lexbuild.published);
 
+CREATE OR REPLACE VIEW lexicon.noun_polysemy AS
+SELECT lemma, frequency, first, second, kind, share, together
+FROM lexbuild.noun_polysemy JOIN lexbuild.entry USING (build_id, lemma)
+WHERE build_id = (TABLE lexbuild.published) AND pos = 'NOUN';
+
 CREATE OR REPLACE VIEW lexicon.verb_sense AS
 SELECT sense_id, lemma, rank, label, gloss, status, share, sample_size, confidence, form, reflexive
 FROM lexbuild.verb_sense

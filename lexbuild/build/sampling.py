@@ -38,6 +38,10 @@ class Occurrences(NamedTuple):
     keys: Keys
     sampled: int
 
+    def first(self, count: int) -> "Occurrences":
+        columns = (self.sentences, self.starts, self.ends, self.keys)
+        return Occurrences(*(column[:count] for column in columns), min(count, self.sampled))
+
     def spans(self) -> list[Occurrence]:
         columns = (self.sentences.tolist(), self.starts.tolist(), self.ends.tolist())
         return list(map(Occurrence, *columns))

@@ -13,7 +13,13 @@ from lexbuild.sentence import Occurrence
 from lexbuild.valency import Evidence, SenseValency, Use, describe_sense
 
 Row = tuple[Any, ...]
-SENSE_TABLES = (tables.sense_frame, tables.slot, tables.slot_type, tables.slot_filler, tables.example)
+SENSE_TABLES = (
+    tables.sense_frame,
+    tables.slot,
+    tables.slot_type,
+    tables.slot_filler,
+    tables.example,
+)
 
 
 class Member(NamedTuple):

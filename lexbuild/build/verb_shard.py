@@ -19,7 +19,7 @@ from lexbuild.db.database import driver, open_engine
 from lexbuild.db.sentences import read_cited
 from lexbuild.encoding.vectors import VectorStore, occurrence_keys
 from lexbuild.languages import load_language
-from lexbuild.senses.centroids import with_valency
+from lexbuild.senses.features import with_valency
 from lexbuild.senses.identity import match_senses
 from lexbuild.senses.induction import induce
 from lexbuild.senses.labels import Profile
@@ -105,11 +105,14 @@ def _induce_verb(
     valency = learn_verb(lemma, clauses, shared.background, language, types)
     uses = {Occurrence(c.sentence_id, c.start, c.end): valency.analyse(c, types) for c in clauses}
     spans = encoded.spans()
-    evidence = _typed_in_context(spans, [uses.pop(span, Use()) for span in spans], shared.noun_types)
+    evidence = _typed_in_context(
+        spans, [uses.pop(span, Use()) for span in spans], shared.noun_types
+    )
 
-    contexts = shared.space.project(shared.vectors.read(encoded.keys))
-    points = with_valency(contexts, evidence)
-    induced = induce(points, encoded.sampled, shared.settings)
+    raw = shared.vectors.read(encoded.keys)
+    contexts = shared.space.project(raw)
+    points = with_valency(contexts, evidence, shared.space)
+    induced = induce(points, raw, encoded.sampled, shared.space, shared.settings)
     typicality, margin = (fit.tolist() for fit in induced.centroids.fit(points, induced.clusters))
     previous = _previous_senses(connection, shared.previous_build, lemma)
     matched = match_senses(dict(zip(spans, induced.clusters.tolist(), strict=True)), previous)
@@ -135,7 +138,9 @@ def _induce_verb(
         centroid, fillers = unit(contexts[rows].mean(0)), sense.telling_fillers()
         profile = Profile(lemma, sense.valency.display, centroid, len(rows), fillers)
         old_id = matched.get(cluster)
-        senses.append(InducedSense(old_id, profile, sense.valency.se, share, confidence, sense.rows))
+        senses.append(
+            InducedSense(old_id, profile, sense.valency.se, share, confidence, sense.rows)
+        )
     arrays = {**induced.centroids._asdict(), "tree": induced.tree}
     return InducedVerb(valency, encoded.sampled, senses, arrays, sorted(placed))
 

@@ -86,7 +86,9 @@ class _Page:
             label = name if name == "outside" else name.upper()
             yield f"  {label:8}{score:5.2f} {'█' * round(score * _BAR)}".rstrip()
         for inventory, scores in noun.supersenses.items():
-            strong = [f"{name} {score:.2f}" for name, score in scores.items() if score >= _LEAST_SCORE]
+            strong = [
+                f"{name} {score:.2f}" for name, score in scores.items() if score >= _LEAST_SCORE
+            ]
             if strong and not set(map(str.lower, scores)) <= set(noun.signature):
                 yield self._wrap(2, f"{inventory}: {', '.join(strong)}")
         for supersense, examples in noun.examples.items():

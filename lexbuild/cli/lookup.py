@@ -48,7 +48,13 @@ def similar(
         print_records(found)
         return
     rows = [
-        (n.distance, n.lemma, n.sense_id, n.label, f"{n.left_context}[{n.keyword}]{n.right_context}")
+        (
+            n.distance,
+            n.lemma,
+            n.sense_id,
+            n.label,
+            f"{n.left_context}[{n.keyword}]{n.right_context}",
+        )
         for n in found
     ]
     print_rows(("distance", "lemma", "sense_id", "label", "context"), rows, Format.TABLE)

@@ -66,7 +66,9 @@ def add_corpus(
 ) -> Added:
     found = find_files(paths)
     if found.skipped:
-        progress.say(f"Skipping {len(found.skipped)} files that are not corpora: {found.skipped[0]}…")
+        progress.say(
+            f"Skipping {len(found.skipped)} files that are not corpora: {found.skipped[0]}…"
+        )
     name = (plain_name(paths[0].resolve()) if name is None else printable(name)).strip()
     if not name:
         raise LexbuildError("A corpus needs a name: give --name.")
@@ -122,7 +124,9 @@ class _Loader:
         with progress.bar(f"Loading {len(digests)} files", size, "bytes") as bar:
             behind = 0
 
-            def counted(results: Iterable[tuple[Batch, Results]]) -> Iterator[tuple[Batch, Results]]:
+            def counted(
+                results: Iterable[tuple[Batch, Results]],
+            ) -> Iterator[tuple[Batch, Results]]:
                 for batch, result in results:
                     yield batch, result
                     bar.update(behind + batch.position - bar.n)
@@ -177,7 +181,9 @@ class _Loader:
 
     def _corpus_id(self) -> int:
         values = {"name": self.added.corpus, "language": self.analyser.language}
-        upsert = insert(tables.corpus).values(values).on_conflict_do_update(None, ["name"], None, values)
+        upsert = (
+            insert(tables.corpus).values(values).on_conflict_do_update(None, ["name"], None, values)
+        )
         return int(self.connection.execute(upsert.returning(tables.corpus.c.id)).scalar_one())
 
 

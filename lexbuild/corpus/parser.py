@@ -29,7 +29,9 @@ class Parser:
         except (OSError, ValueError) as error:
             raise LexbuildError(f"spaCy cannot load the parser in {model}: {error}") from None
         if self.nlp.lang != language or "parser" not in self.nlp.pipe_names:
-            raise LexbuildError(f"{model} is not a dependency parser for the language {language!r}.")
+            raise LexbuildError(
+                f"{model} is not a dependency parser for the language {language!r}."
+            )
 
     def parse(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Add trees. Tokens, lemmas and parts of speech that a sentence already has are kept."""

@@ -25,7 +25,9 @@ def store_sentences(connection: Connection, batch: Sequence[Prepared], parser: s
     wanted: dict[int, Prepared] = {}
     for prepared in batch:
         wanted.setdefault(prepared.id, prepared)
-    query = "SELECT id, tokens, annotation, parser FROM lexbuild.sentence WHERE id = ANY(%b::int8[])"
+    query = (
+        "SELECT id, tokens, annotation, parser FROM lexbuild.sentence WHERE id = ANY(%b::int8[])"
+    )
     stored = database.execute(query, (list(wanted),)).fetchall()
     new = len(wanted) - len(stored)
 

@@ -16,7 +16,9 @@ _BOUNDARY = re.compile(
 )
 
 
-def read_sentences(lines: Iterable[str], abbreviations: frozenset[str]) -> Iterator[tuple[int, str]]:
+def read_sentences(
+    lines: Iterable[str], abbreviations: frozenset[str]
+) -> Iterator[tuple[int, str]]:
     """Each sentence, with the number of the line where its paragraph starts."""
     for line_number, paragraph in _paragraphs(map(normalise, lines)):
         for sentence in split_sentences(paragraph, abbreviations):

@@ -228,6 +228,16 @@ noun_example = _per_build(
     _required("corpus", Text),
     _required("document", Text),
 )
+noun_polysemy = _per_build(
+    "noun_polysemy",
+    "lemma first second",
+    _required("lemma", Text(collation="C")),
+    _required("first", Text),
+    _required("second", Text),
+    _required("kind", Text),
+    _required("share", REAL),
+    _required("together", REAL),
+)
 verb_frame = _per_build(
     "verb_frame",
     "lemma rank",

@@ -61,7 +61,9 @@ class Encoder:
 
     @classmethod
     def for_settings(cls, settings: Settings) -> "Encoder":
-        return cls(settings.encoder, settings.precision, settings.device, settings.recipe == "paper")
+        return cls(
+            settings.encoder, settings.precision, settings.device, settings.recipe == "paper"
+        )
 
     @property
     def key(self) -> str:

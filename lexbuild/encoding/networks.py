@@ -81,7 +81,10 @@ class _Layer:
         joined = (attention.query, attention.key, attention.value)
         others = (layer.attention.output.dense, layer.intermediate.dense, layer.output.dense)
         self.parameters = [
-            (torch.cat([part.weight for part in joined]), torch.cat([part.bias for part in joined])),
+            (
+                torch.cat([part.weight for part in joined]),
+                torch.cat([part.bias for part in joined]),
+            ),
             *[(dense.weight, dense.bias) for dense in others],
         ]
         self.linears: list[Linear] = [

@@ -1,17 +1,11 @@
 """Assign occurrences to the senses that were induced from others."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexbuild.encoding.vectors import Vectors
-from lexbuild.senses.space import unit
-from lexbuild.valency import Use
-
-_CONSTRUCTION_DIMENSIONS = 64
 
 
 class Centroids(NamedTuple):
@@ -24,7 +18,9 @@ class Centroids(NamedTuple):
         return cls(np.stack(means), np.bincount(clusters))
 
     def similarities(self, points: Vectors) -> Vectors:
-        return points @ unit(self.means).T
+        """1 minus half the squared distance: the cosine, if both were unit vectors."""
+        lengths = np.square(points).sum(1, keepdims=True) + np.square(self.means).sum(1)
+        return np.asarray(1 + points @ self.means.T - lengths / 2)
 
     def assign(self, points: Vectors) -> NDArray[np.intp]:
         return np.asarray(self.similarities(points).argmax(1))
@@ -34,9 +30,5 @@ class Centroids(NamedTuple):
         similarities = self.similarities(points)
         rows = np.arange(len(points))
         own = similarities[rows, clusters]
-        similarities[rows, clusters] = 0 if len(self.means) == 1 else -1
+        similarities[rows, clusters] = 0 if len(self.means) == 1 else -np.inf
         return own, own - similarities.max(1)
-
-
-def with_valency(points: Vectors, uses: Sequence[Use]) -> Vectors:
-    return points

@@ -13,7 +13,9 @@ def match_senses(clusters: Mapping[Key, int], previous: Mapping[Key, int]) -> di
     A pair needs most of the occurrences of one of its two sides, so an id never drifts to
     another meaning. The largest overlaps are served first.
     """
-    shared = Counter((cluster, previous[key]) for key, cluster in clusters.items() if key in previous)
+    shared = Counter(
+        (cluster, previous[key]) for key, cluster in clusters.items() if key in previous
+    )
     in_cluster: Counter[int] = Counter()
     in_sense: Counter[int] = Counter()
     for (cluster, sense), count in shared.items():

@@ -30,7 +30,9 @@ def look_up(connection: Connection, word: str) -> list[Entry]:
         return entries
     lemmas = dict(database.execute("SELECT search_key, lemma FROM lexicon.entry").fetchall())
     near = ", ".join(lemmas[found] for found in get_close_matches(key, lemmas, 5))
-    raise LexbuildError(f"The lexicon has no entry {word!r}." + f" Did you mean {near}?" * bool(near))
+    raise LexbuildError(
+        f"The lexicon has no entry {word!r}." + f" Did you mean {near}?" * bool(near)
+    )
 
 
 def read_entries(connection: Connection, lemmas: Sequence[str]) -> list[Entry]:

@@ -56,7 +56,9 @@ class Model:
         name, recipe = self.build.settings["encoder"], self.build.settings["recipe"]
         encoder = Encoder.for_settings(Settings(recipe, name, today.device, today.precision))
         if encoder.key.rpartition(" ")[0] != self.build.encoder.rpartition(" ")[0]:
-            raise LexbuildError(f"The encoder {name} has changed since the build. Run: lexbuild build")
+            raise LexbuildError(
+                f"The encoder {name} has changed since the build. Run: lexbuild build"
+            )
         return encoder
 
     def vectors_of(self, sentences: Sequence[Sentence], places: Sequence[Place]) -> Vectors:

@@ -49,7 +49,9 @@ def find_similar(
     if limit < 1:
         raise LexbuildError("The number of contexts must be 1 or more.")
     asked = Occurrence.from_id(query.strip())
-    sentence, word = _stored(connection, asked) if asked else _marked(connection, model, query, parser)
+    sentence, word = (
+        _stored(connection, asked) if asked else _marked(connection, model, query, parser)
+    )
     space = model.spaces[word.pos]
     if space is None:
         raise LexbuildError(f"The lexicon has no {word.pos.lower()} to compare {word.form!r} with.")

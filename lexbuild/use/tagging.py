@@ -12,7 +12,7 @@ from lexbuild.corpus.sources import Passage, read_passages
 from lexbuild.encoding.vectors import Vectors
 from lexbuild.errors import LexbuildError
 from lexbuild.parallel import batched
-from lexbuild.senses.centroids import with_valency
+from lexbuild.senses.features import with_valency
 from lexbuild.sentence import HEADWORD_POS, Occurrence, Sentence
 from lexbuild.use.model import Model, Place
 from lexbuild.use.nouns import NounTagger
@@ -66,7 +66,9 @@ def label_words(
     vectors = model.vectors_of(sentences, places)
     labels: list[dict[int, Labels]] = [{} for _ in sentences]
     for pos in HEADWORD_POS:
-        rows = [row for row, (n, index) in enumerate(places) if sentences[n].tokens[index].pos == pos]
+        rows = [
+            row for row, (n, index) in enumerate(places) if sentences[n].tokens[index].pos == pos
+        ]
         if not rows:
             continue
         chosen = [places[row] for row in rows]
@@ -101,9 +103,9 @@ def label_verbs(
     labels = []
     for clause, word, point in zip(clauses, words, points, strict=True):
         sense = None
-        if verb := verbs.get(clause.lemma):
+        if space and (verb := verbs.get(clause.lemma)):
             use = verb.valency.analyse(clause, types)
-            nearest = verb.centroids.assign(with_valency(point[None], [use]))[0]
+            nearest = verb.centroids.assign(with_valency(point[None], [use], space))[0]
             sense = placed.get(word, verb.sense_ids[nearest])
             use = use.in_sense(verb.reflexive.get(sense))
         else:

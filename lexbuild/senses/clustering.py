@@ -1,0 +1,97 @@
+"""The clustering methods. To add one, write a function and list it in METHODS and the settings."""
+
+import warnings
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+
+from lexbuild.encoding.vectors import Vectors
+from lexbuild.senses.centroids import Centroids
+from lexbuild.settings import Settings
+
+Clusters = NDArray[np.intp]
+
+CUT = 1.15
+LEAST_SHARE = 0.03
+LEAST_SIZE = 2
+REFINEMENTS = 1
+
+
+class Sample(NamedTuple):
+    points: Vectors
+    """In the build's space, with valency."""
+    raw: Vectors
+    """As the encoder gave them, which is what the paper clusters."""
+    spread: float
+
+
+def squared_distances(points: Vectors) -> NDArray[np.float64]:
+    """Condensed as SciPy wants them, but by a matrix product, which is many times faster."""
+    points = points - points.mean(0)
+    products = points @ points.T
+    lengths = products.diagonal().copy()
+    products *= -2
+    products += lengths
+    products += lengths[:, None]
+    return np.asarray(squareform(products, checks=False).clip(0), np.float64)
+
+
+def average_tree(sample: Sample) -> Vectors:
+    """Heights are in units of the space's spread."""
+    return np.asarray(linkage(squared_distances(sample.points) / (2 * sample.spread), "average"))
+
+
+def ward_tree(sample: Sample) -> Vectors:
+    return np.asarray(linkage(np.sqrt(squared_distances(sample.raw)), "ward"))
+
+
+def _average(sample: Sample, settings: Settings) -> Clusters:
+    """Cut the tree, then give the occurrences of branches too thin to be senses to the others."""
+    clusters = fcluster(average_tree(sample), CUT / settings.granularity**0.5, "distance") - 1
+    least = max(LEAST_SIZE, LEAST_SHARE * len(clusters) / settings.granularity)
+    for _ in range(REFINEMENTS):
+        sizes = np.bincount(clusters)
+        kept = sizes[clusters] >= min(least, sizes.max())
+        if sizes.max() < least:
+            return np.zeros(len(clusters), np.intp)
+        renumbered = np.unique(clusters[kept], return_inverse=True)[1]
+        clusters = Centroids.of(sample.points[kept], renumbered).assign(sample.points)
+    return np.asarray(clusters)
+
+
+def _ward(sample: Sample, settings: Settings) -> Clusters:
+    height = settings.ward_threshold / settings.granularity
+    return np.asarray(fcluster(ward_tree(sample), height, "distance") - 1)
+
+
+def _affinity(sample: Sample, settings: Settings) -> Clusters:
+    from sklearn.cluster import AffinityPropagation
+
+    similarities = -squareform(squared_distances(sample.raw))
+    preference = np.median(similarities) / settings.granularity
+    method = AffinityPropagation(
+        damping=0.9, preference=preference, affinity="precomputed", random_state=0
+    )
+    with warnings.catch_warnings(action="ignore"):  # Without convergence, all is noise.
+        return np.asarray(method.fit_predict(similarities))
+
+
+def _hdbscan(sample: Sample, settings: Settings) -> Clusters:
+    from sklearn.cluster import HDBSCAN
+
+    size = min(len(sample.raw), max(2, round(10 / settings.granularity)))
+    method = HDBSCAN(size, 2, cluster_selection_method="leaf", copy=True)
+    return np.asarray(method.fit_predict(sample.raw))
+
+
+METHODS: dict[str, Callable[[Sample, Settings], Clusters]] = {
+    "average": _average,
+    "ward": _ward,
+    "affinity": _affinity,
+    "hdbscan": _hdbscan,
+}
+"""Each numbers two occurrences or more; -1 is noise."""
