@@ -145,6 +145,18 @@ def upgrade() -> None:
         schema="lexbuild",
     )
     op.create_table(
+        "noun_polysemy",
+        sa.Column("build_id", sa.Integer(), nullable=False),
+        sa.Column("lemma", sa.Text(collation="C"), nullable=False),
+        sa.Column("first", sa.Text(), nullable=False),
+        sa.Column("second", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("share", sa.REAL(), nullable=False),
+        sa.Column("together", sa.REAL(), nullable=False),
+        sa.PrimaryKeyConstraint("build_id", "lemma", "first", "second"),
+        schema="lexbuild",
+    )
+    op.create_table(
         "noun_signature",
         sa.Column("build_id", sa.Integer(), nullable=False),
         sa.Column("lemma", sa.Text(), nullable=False),

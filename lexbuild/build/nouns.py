@@ -1,0 +1,196 @@
+"""The noun stage: signatures for the entries, and a supersense for every encoded noun."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from lexbuild.build.noun_models import Scored, fit_cues, score_nouns, seed_prototypes
+from lexbuild.build.run import Run
+from lexbuild.db import tables
+from lexbuild.db.arrays import save_model
+from lexbuild.db.database import copy_rows
+from lexbuild.db.sentences import read_cited
+from lexbuild.encoding.vectors import Keys
+from lexbuild.errors import LexbuildError
+from lexbuild.files import read_lines
+from lexbuild.languages import Language
+from lexbuild.nouns.arrays import Labels, Matrix
+from lexbuild.nouns.cues import CueModel
+from lexbuild.nouns.inventory import FINE, GROUPS
+from lexbuild.nouns.model import Classifier, NounModel
+from lexbuild.nouns.polysemy import Pair, clearest, find_readings, relate
+from lexbuild.nouns.signatures import lexical_signature
+from lexbuild.nouns.supervision import Supervision, choose_supervision
+from lexbuild.parallel import batched
+from lexbuild.sentence import Occurrence
+from lexbuild.settings import Settings
+
+# A frequent noun comes along in thousands of sentences, and the first of them are enough.
+_SIGNATURE_OCCURRENCES = 200
+_EXAMPLES_PER_READING = 2
+_NOUNS_AT_ONCE = 500
+
+
+class NounTypes(NamedTuple):
+    """The fine supersenses that type verbs' slots."""
+
+    by_lemma: dict[str, str]
+    names: tuple[str, ...]
+    keys: Keys
+    """The vector keys of the encoded nouns, sorted."""
+    classes: Keys
+    """For each key, an index into `names`."""
+
+
+@dataclass
+class _Description:
+    lemma: str
+    sample_size: int
+    signatures: dict[str, Matrix]
+    """By inventory."""
+    examples: list[tuple[str, Occurrence]] = field(default_factory=list)
+    pairs: list[Pair] = field(default_factory=list)
+
+
+_NO_TYPES = NounTypes({}, (), np.empty(0, np.int64), np.empty(0, np.int64))
+
+
+def seeds_to_sample(settings: Settings, language: Language, encoder_key: str) -> Collection[str]:
+    """Nouns whose vectors the stage needs, whether or not they get an entry.
+
+    It opens every file that the stage will need, so that a bad one fails before the encoding.
+    """
+    if settings.recipe == "paper" and settings.paper_labels:
+        next(read_lines(Path(settings.paper_labels)), None)
+    chosen = choose_supervision(settings, language.code, encoder_key).values()
+    return sorted({lemma for seeds, _ in chosen if seeds for lemma in seeds.spellings})
+
+
+def describe_nouns(run: Run) -> NounTypes:
+    supervision = choose_supervision(run.settings, run.language.code, run.encoder_key)
+    fitted = {name: _fit(run, sources) for name, sources in supervision.items()}
+    model = NounModel({name: classifier for name, classifier in fitted.items() if classifier})
+    if not model.classifiers or not run.plan.nouns:
+        run.progress.say("Nouns get no signature: the corpus has no seeds. See the setting seeds.")
+        return _NO_TYPES
+    save_model(run.connection, run.id, "nouns", model.to_arrays())
+
+    entries = {entry.lemma for entry in run.plan.entries if entry.pos == "NOUN"}
+    described: list[_Description] = []
+    best: dict[str, list[Labels]] = {name: [] for name in model.inventories}
+    by_lemma = {}
+    with run.progress.bar("Describing nouns", len(run.plan.nouns), "nouns") as bar:
+        for noun in score_nouns(model, run.plan.nouns, run.vectors):
+            for name, scores in noun.scores.items():
+                best[name].append(scores.argmax(axis=1).astype(np.int16))
+            if "fine" in noun.scores:
+                by_lemma[noun.lemma] = FINE[_sample(noun)["fine"].mean(axis=0).argmax()]
+            if noun.lemma in entries:
+                described.append(_describe(noun, model))
+            bar.update()
+
+    if run.settings.recipe == "paper":
+        _apply_paper(run, model, supervision, described)
+    else:
+        _learn_contexts(run, model, supervision, best[model.main])
+    _write(run, model, described)
+    if "fine" not in best:
+        return _NO_TYPES
+    keys = np.concatenate([found.keys for found in run.plan.nouns.values()])
+    keys, rows = np.unique(keys, return_index=True)
+    return NounTypes(by_lemma, FINE, keys, np.concatenate(best["fine"])[rows].astype(np.int64))
+
+
+def _fit(run: Run, supervision: Supervision) -> Classifier | None:
+    seeds, heads = supervision
+    network = heads.network if heads else None
+    if seeds:
+        prototypes = seed_prototypes(seeds, run.plan.nouns, run.vectors)
+        attested = {seeds.by_lemma[seed] for seed in prototypes}
+        if len(attested) > 1:
+            if not heads and (absent := [c for c in seeds.classes if c not in attested]):
+                run.progress.say(f"The corpus has no seed of the classes {', '.join(absent)}.")
+            return Classifier.from_seeds(seeds, prototypes, network)
+        if not heads and seeds.inventory != "fine":
+            raise LexbuildError(
+                f"The corpus has seeds of fewer than two of the classes of {run.settings.seeds}. "
+                "Seeds are the lemmas of nouns."
+            )
+    return Classifier(heads.classes, network, None, {}) if heads else None
+
+
+def _sample(noun: Scored) -> dict[str, Matrix]:
+    size = max(noun.occurrences.sampled, _SIGNATURE_OCCURRENCES)
+    return {name: scores[:size] for name, scores in noun.scores.items()}
+
+
+def _describe(noun: Scored, model: NounModel) -> _Description:
+    sample = _sample(noun)
+    scores, classes = sample[model.finest], model.inventories[model.finest]
+    readings = find_readings(scores, classes)
+    spans = noun.occurrences.spans()
+    examples = [
+        (classes[reading], Occurrence(*spans[row]))
+        for reading in readings
+        for row in clearest(scores, reading, _EXAMPLES_PER_READING)
+    ]
+    signatures = {name: lexical_signature(rows).round(4) for name, rows in sample.items()}
+    pairs = relate(scores, readings, classes)
+    return _Description(noun.lemma, len(scores), signatures, examples, pairs)
+
+
+def _learn_contexts(
+    run: Run, model: NounModel, supervision: dict[str, Supervision], labels: list[Labels]
+) -> None:
+    classes = model.inventories[model.main]
+    prior: CueModel | None = None
+    for _, heads in supervision.values():
+        if heads and (heads.language, *heads.cues.classes) == (run.language.code, *classes):
+            prior = heads.cues
+    cues = fit_cues(run.connection, run.plan.nouns, labels, classes, prior)
+    save_model(run.connection, run.id, "noun cues", cues._asdict())
+
+
+def _apply_paper(
+    run: Run, model: NounModel, supervision: dict[str, Supervision], described: list[_Description]
+) -> None:
+    """The LSTMs' scores replace the vectors', except for `outside`, which the paper lacks."""
+    from lexbuild.build.noun_paper import learn_as_published
+
+    seeds = supervision[model.finest].seeds
+    assert seeds
+    signatures = learn_as_published(run, seeds, [noun.lemma for noun in described])
+    for noun in described:
+        noun.sample_size, scores = signatures[noun.lemma]
+        noun.signatures[model.main][: len(scores)] = scores.round(4)
+
+
+def _write(run: Run, model: NounModel, described: list[_Description]) -> None:
+    def signature(noun: _Description) -> tuple[object, ...]:
+        scores = [*noun.signatures.get("six", np.empty(0)).tolist(), *[None] * len(GROUPS)]
+        return run.id, noun.lemma, noun.sample_size, *scores[: len(GROUPS)]
+
+    supersenses = (
+        (run.id, noun.lemma, inventory, name, score)
+        for inventory, classes in model.inventories.items()
+        for noun in described
+        for name, score in zip(classes, noun.signatures[inventory].tolist(), strict=True)
+    )
+    pairs = ((run.id, noun.lemma, *pair) for noun in described for pair in noun.pairs)
+    copy_rows(run.connection, tables.noun_signature, map(signature, described))
+    copy_rows(run.connection, tables.noun_supersense, supersenses)
+    copy_rows(run.connection, tables.noun_polysemy, pairs)
+    for nouns in batched(described, _NOUNS_AT_ONCE):
+        copy_rows(run.connection, tables.noun_example, list(_example_rows(run, nouns)))
+
+
+def _example_rows(run: Run, nouns: list[_Description]) -> Iterator[tuple[object, ...]]:
+    ids = {word.sentence_id for noun in nouns for _, word in noun.examples}
+    cited = read_cited(run.connection, ids)
+    for noun in nouns:
+        for rank, (supersense, word) in enumerate(noun.examples, 1):
+            sentence, *origin = cited[word.sentence_id]
+            yield run.id, noun.lemma, rank, supersense, *word, sentence.text, *origin

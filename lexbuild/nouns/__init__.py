@@ -1,0 +1,1 @@
+"""Noun supersenses and signatures."""

@@ -1,0 +1,42 @@
+"""Find the seeds that behave like another class, and the nouns that would make good seeds."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from lexbuild.nouns.arrays import Matrix
+from lexbuild.nouns.inventory import are_akin
+from lexbuild.nouns.kernel import SEED_RIDGE, leave_one_out
+from lexbuild.nouns.model import Classifier, seed_examples
+from lexbuild.nouns.seeds import Seeds
+from lexbuild.nouns.signatures import STRONG, to_scores
+
+
+class Stray(NamedTuple):
+    lemma: str
+    supersense: str
+    score: float
+    resembles: str
+    resemblance: float
+
+
+def find_strays(seeds: Seeds, prototypes: Mapping[str, Matrix]) -> list[Stray]:
+    """Each seed is judged by all the others. The worst come first."""
+    judged = to_scores(leave_one_out(*seed_examples(seeds, prototypes), SEED_RIDGE))
+    strays = []
+    for lemma, scores in zip(prototypes, judged, strict=True):
+        own, best = seeds.by_lemma[lemma], seeds.classes[scores.argmax()]
+        score = float(scores[seeds.classes.index(own)])
+        if score < STRONG <= scores.max() and not are_akin(own, best):
+            strays.append(Stray(lemma, own, score, best, float(scores.max())))
+    return sorted(strays, key=lambda stray: stray.score - stray.resemblance)
+
+
+def steady_class(classifier: Classifier, lemma: str, vectors: Matrix) -> tuple[str, float] | None:
+    """The one class that all these occurrences are strong in, with their mean score."""
+    scores = to_scores(classifier.memberships(vectors, [lemma] * len(vectors)))
+    best = int(scores.mean(axis=0).argmax())
+    if scores[:, best].min() >= STRONG > np.delete(scores, best, axis=1).max():
+        return classifier.classes[best], float(scores[:, best].mean())
+    return None

@@ -1,0 +1,46 @@
+"""The inventories of supersenses: SLICE's six, FrSemCor's 24, and a user's own."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from lexbuild.nouns.arrays import Matrix
+
+OUTSIDE = "outside"
+GROUPS = {
+    "ANI": ("person", "animal"),
+    "NAT": ("body", "plant", "object"),
+    "MAN": ("artifact",),
+    "INF": ("cognition", "communication", "possession"),
+    "DYN": ("act", "event"),
+    "STA": ("attribute", "state", "feeling"),
+    OUTSIDE: (
+        *("food", "group", "institution", "part", "phenomenon"),
+        *("quantity", "relation", "substance", "time", "tops"),
+    ),
+}
+SIX = tuple(group for group in GROUPS if group != OUTSIDE)
+GROUP_OF = {fine: group for group, members in GROUPS.items() for fine in members}
+FINE = tuple(GROUP_OF)
+MISC_KEYS = {"six": "Supersense", "fine": "FineSupersense", "custom": "CustomSupersense"}
+
+_GROUPING = np.array([[GROUP_OF[fine] == group for group in GROUPS] for fine in FINE], np.float32)
+
+
+def identify(names: Collection[str]) -> tuple[str, tuple[str, ...]]:
+    """The inventory that a user's class names belong to, and its classes in order."""
+    if set(names) == set(SIX):
+        return "six", SIX
+    if set(names) <= set(FINE) and {GROUP_OF[name] for name in names} >= set(SIX):
+        return "fine", FINE
+    return "custom", tuple(dict.fromkeys(names))
+
+
+def grouped(fine: Matrix) -> Matrix:
+    """Memberships of the six classes and of `outside`, from those of the 24."""
+    return fine @ _GROUPING
+
+
+def are_akin(first: str, second: str) -> bool:
+    """Whether two classes are shades of one of the six, as *act* and *event* are."""
+    return first == second or GROUP_OF.get(first, first) == GROUP_OF.get(second, second) != OUTSIDE

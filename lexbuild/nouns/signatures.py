@@ -1,0 +1,28 @@
+"""Signatures: one score from 0 to 1 for each class, independent of the other classes' scores."""
+
+import numpy as np
+
+from lexbuild.nouns.arrays import Matrix
+
+STRONG = 0.5
+_STRONG_MEMBERSHIP = 0.3
+
+
+def sigmoid(logits: Matrix) -> Matrix:
+    return (1 + np.tanh(logits / 2)) / 2
+
+
+def to_scores(memberships: Matrix) -> Matrix:
+    """Training gives each example one class, so a noun with two facets gets half of each. Stretch
+    that half into a strong score, and flatten the noise near 0."""
+    cubes = memberships**3
+    scores: Matrix = cubes / (cubes + _STRONG_MEMBERSHIP**3)
+    return scores
+
+
+def lexical_signature(scores: Matrix, power: int = 0) -> Matrix:
+    """The mean of a noun's occurrences' scores, each score `a` weighted by (1 − 2a)^(2·power)."""
+    weights = (1 - 2 * scores.astype(np.float64)) ** (2 * power)
+    weights[:, weights.sum(axis=0) == 0] = 1
+    signature: Matrix = np.average(scores, axis=0, weights=weights)
+    return signature

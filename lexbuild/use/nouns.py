@@ -1,0 +1,5 @@
+"""Questions about nouns."""
+
+from lexbuild.use.noun_tagger import NounTagger
+
+__all__ = ["NounTagger"]
