@@ -8,3 +8,7 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r\n]")
 
 def as_text(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def from_text(cell: str) -> str:
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell

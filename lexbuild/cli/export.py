@@ -9,7 +9,7 @@ from lexbuild.cli.options import Encoding, open_lexicon
 
 
 def export(
-    format: Annotated[str, typer.Argument(help="tsv, jsonld, lmf, wn-lmf, tei or html.")],
+    format: Annotated[str, typer.Argument(help="tsv, jsonld, lmf, wn-lmf, tei, html or xlsx.")],
     output: Annotated[
         Path, typer.Option("--output", "-o", help="A file; for tsv and html, a folder or a .zip.")
     ],

@@ -7,9 +7,15 @@ from typing import NamedTuple
 from lexbuild.errors import LexbuildError
 from lexbuild.exporters.edition import Edition
 
-# Each module has a function `write(edition, path)`.
+# Each module has a function `write(edition, path)`, which returns how many entries it wrote.
 FORMATS = {
     "tsv": "lexbuild.exporters.tsv",
+    "jsonld": "lexbuild.exporters.jsonld",
+    "lmf": "lexbuild.exporters.lmf",
+    "wn-lmf": "lexbuild.exporters.wn_lmf",
+    "tei": "lexbuild.exporters.tei",
+    "html": "lexbuild.exporters.html",
+    "xlsx": "lexbuild.exporters.xlsx",
 }
 
 
@@ -25,5 +31,5 @@ def export(edition: Edition, format: str, path: Path) -> Exported:
         raise LexbuildError(f"There is no format {format!r}. Choose from {', '.join(FORMATS)}.")
     if not edition.headwords:
         raise LexbuildError("No entry passes the filters, so nothing was written.")
-    import_module(FORMATS[format]).write(edition, path)
-    return Exported(path, len(edition.headwords), edition.missing_lemmas)
+    written = import_module(FORMATS[format]).write(edition, path)
+    return Exported(path, written, edition.missing_lemmas)

@@ -1,5 +1,6 @@
 """What every format writes: the chosen entries of one snapshot, and where they come from."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from datetime import UTC
@@ -25,7 +26,7 @@ class Headword(NamedTuple):
 
 
 class Edition:
-    """The connection must be a snapshot, since a format may read the entries more than once."""
+    """The connection must be a snapshot, since the entries are read in many queries."""
 
     def __init__(self, connection: Connection, imprint: Imprint, selection: Selection) -> None:
         self.connection, self.imprint, self.selection = connection, imprint, selection
@@ -35,24 +36,30 @@ class Edition:
         query = "SELECT finished_at, corpora FROM lexicon.build WHERE build_id = %s"
         [(built_at, self.corpora)] = driver(connection).execute(query, (self.build.id,))
         self.built_at = built_at.astimezone(UTC)
+        self.corpus_names: list[str] = [corpus["name"] for corpus in self.corpora]
         self._check_unquoted_corpora()
         self.headwords = self._choose_headwords()
 
     @property
     def provenance(self) -> dict[str, Any]:
         """It has no time of export, so that one state gives the same bytes."""
-        settings = dict(self.build.settings)
-        if Path(encoder := settings.get("encoder", "")).is_absolute():
-            settings["encoder"] = Path(encoder).name  # The user's folders are private.
         return {
             "generator": "lexbuild",
             "build": self.build.id,
             "built_at": self.built_at.isoformat(timespec="seconds"),
             "corpora": self.corpora,
-            "encoder": self.build.encoder,
-            "settings": settings,
+            "encoder": _public(self.build.encoder),
+            "settings": {key: _public(value) for key, value in self.build.settings.items()},
             "filters": asdict(self.selection),
             "base_iri": self.imprint.base_iri,
+        }
+
+    @property
+    def provenance_texts(self) -> dict[str, str]:
+        """For formats that have only names and values. What has parts is JSON."""
+        return {
+            name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            for name, value in self.provenance.items()
         }
 
     @property
@@ -60,9 +67,9 @@ class Edition:
         found = {headword.lemma for headword in self.headwords}
         return [lemma for lemma in self.selection.lemmas or () if lemma not in found]
 
-    def entries(self, pos: str | None = None) -> Iterator[Entry]:
+    def entries(self, headwords: list[Headword] | None = None) -> Iterator[Entry]:
         """In dictionary order, with only a batch in memory at a time."""
-        headwords = [headword for headword in self.headwords if pos in (None, headword.pos)]
+        headwords = self.headwords if headwords is None else headwords
         for start in range(0, len(headwords), _BATCH):
             batch = set(headwords[start : start + _BATCH])
             for entry in read_entries(self.connection, [lemma for lemma, _ in batch]):
@@ -83,7 +90,7 @@ class Edition:
 
     def _check_unquoted_corpora(self) -> None:
         # A misspelt name would otherwise publish the very sentences that it was meant to hold back.
-        known = [corpus["name"] for corpus in self.corpora]
+        known = self.corpus_names
         for name in self.selection.unquoted_corpora:
             if name not in known:
                 raise LexbuildError(
@@ -109,9 +116,14 @@ class Edition:
 
     def _noun(self, noun: Noun) -> Noun:
         examples = {name: self._quotable(found) for name, found in noun.examples.items()}
-        return replace(noun, examples={name: found for name, found in examples.items() if found})
+        return replace(noun, examples=examples)
 
     def _quotable(self, examples: list[Example]) -> list[Example]:
         if not self.selection.examples:
             return []
         return [found for found in examples if found.corpus not in self.selection.unquoted_corpora]
+
+
+def _public(setting: object) -> object:
+    """The folders of the user's machine are nobody else's business."""
+    return Path(setting).name if isinstance(setting, str) and setting.startswith("/") else setting

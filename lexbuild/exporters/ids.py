@@ -2,7 +2,8 @@
 
 import re
 
-from lexbuild.use.records import Entry, Frame, Sense
+from lexbuild.exporters.edition import Headword
+from lexbuild.use.records import Entry, Frame, Noun, Sense
 
 # Letters that every edition of XML allows in a name. The dot is kept for joining parts.
 _UNSAFE = re.compile("[^A-Za-z0-9À-ÖØ-öø-ÿŒœ-]")
@@ -13,12 +14,16 @@ def escape(text: str) -> str:
     return _UNSAFE.sub(lambda unsafe: f"_{ord(unsafe[0]):x}_", text)
 
 
-def entry_id(entry: Entry) -> str:
+def entry_id(entry: Entry | Headword) -> str:
     return f"{entry.pos.lower()}-{escape(entry.lemma)}"
 
 
 def sense_id(sense: Sense) -> str:
     return f"sense-{sense.id}"
+
+
+def noun_sense_id(noun: Noun, supersense: str) -> str:
+    return f"{entry_id(noun)}.sense.{escape(supersense)}"
 
 
 def frame_id(owner: Entry | Sense, frame: Frame) -> str:
@@ -28,9 +33,13 @@ def frame_id(owner: Entry | Sense, frame: Frame) -> str:
     return f"{start}{idiom}.{frame_name(frame.frame)}"
 
 
+def slot_id(frame_id: str, slot: str) -> str:
+    return f"{frame_id}.slot.{_slot_name(slot)}"
+
+
 def frame_name(frame: str) -> str:
-    return ".".join(map(slot_name, frame.split("+")))
+    return ".".join(map(_slot_name, frame.split("+")))
 
 
-def slot_name(slot: str) -> str:
+def _slot_name(slot: str) -> str:
     return escape(slot.replace(":", "-", 1))

@@ -88,9 +88,9 @@ Rows = Iterator[tuple[str, dict[str, Any]]]
 """A table's name and a row's values by column. Values that the table lacks are ignored."""
 
 
-def write(edition: Edition, path: Path) -> None:
+def write(edition: Edition, path: Path) -> int:
     columns = {name: table.columns.split() for name, table in _TABLES.items()}
-    with destination.folder(path) as folder, ExitStack() as files:
+    with destination.folder(path, "tsv") as folder, ExitStack() as files:
         writers = {}
         for name in _TABLES:
             file = (folder / f"{name}.tsv").open("w", encoding="utf-8", newline="")
@@ -101,6 +101,7 @@ def write(edition: Edition, path: Path) -> None:
                 writers[name].writerow([_cell(row.get(column)) for column in columns[name]])
         descriptor = json.dumps(_descriptor(edition), ensure_ascii=False, indent=2)
         (folder / "datapackage.json").write_bytes(f"{descriptor}\n".encode())
+    return len(edition.headwords)
 
 
 def _cell(value: object) -> object:
@@ -170,7 +171,7 @@ def _descriptor(edition: Edition) -> dict[str, Any]:
         "languages": [edition.language],
         "licenses": [licence | {"title": imprint.licence}],
         **({"contributors": [publisher]} if imprint.publisher else {}),
-        "sources": [{"title": corpus["name"]} for corpus in edition.corpora],
+        "sources": [{"title": name} for name in edition.corpus_names],
         "provenance": edition.provenance,
         "resources": [_resource(name, table) for name, table in _TABLES.items()],
     }
