@@ -50,7 +50,7 @@ def find_similar(
         raise LexbuildError("The number of contexts must be 1 or more.")
     asked = Occurrence.from_id(query.strip())
     sentence, word = (
-        _stored(connection, asked) if asked else _marked(connection, model, query, parser)
+        stored_word(connection, asked) if asked else _marked(connection, model, query, parser)
     )
     space = model.spaces[word.pos]
     if space is None:
@@ -70,7 +70,7 @@ def find_similar(
     return _describe(connection, model.build.id, word.pos, found)[:limit]
 
 
-def _stored(connection: Connection, asked: Occurrence) -> tuple[Sentence, Token]:
+def stored_word(connection: Connection, asked: Occurrence) -> tuple[Sentence, Token]:
     for sentence in read_sentences(connection, [asked.sentence_id]).values():
         for token in sentence.tokens:
             if token[:2] == asked[1:] and token.pos in HEADWORD_POS:
@@ -78,9 +78,8 @@ def _stored(connection: Connection, asked: Occurrence) -> tuple[Sentence, Token]
     raise LexbuildError(f"The corpus has no occurrence {asked.id}.")
 
 
-def _marked(
-    connection: Connection, model: Model, query: str, parser: str | None
-) -> tuple[Sentence, Token]:
+def read_mark(query: str) -> tuple[str, int, int]:
+    """A sentence without its brackets, and the span that they enclosed."""
     parts = _MARKED.fullmatch(normalise(query.encode(errors="replace").decode()))
     if parts is None or len(query) > LONGEST_SENTENCE:
         raise LexbuildError(
@@ -89,7 +88,13 @@ def _marked(
         )
     text = normalise("".join(parts.groups()))
     end = len(normalise(parts[1] + parts[2]))
-    start = end - len(parts[2].strip())
+    return text, end - len(parts[2].strip()), end
+
+
+def _marked(
+    connection: Connection, model: Model, query: str, parser: str | None
+) -> tuple[Sentence, Token]:
+    text, start, end = read_mark(query)
     analyser = Analyser(model.language.code, parser)
     if analyser.parser:
         tokens = analyser.parse([Sentence(text, [])])[0].tokens

@@ -18,7 +18,7 @@ from lexbuild.use.model import Model, Place
 from lexbuild.use.nouns import NounTagger
 from lexbuild.valency import Verb, read_clauses
 
-_KEYS = ("Sense", "Frame", "Idiom", "Supersense", "FineSupersense")
+_KEYS = ("Sense", "Frame", "Idiom", "Supersense", "FineSupersense", "CustomSupersense")
 _BATCH_SENTENCES = 1000
 
 Labels = dict[str, str]
