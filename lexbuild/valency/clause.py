@@ -50,6 +50,10 @@ class Cue:
     """A clitic that refers to nothing."""
     DIRECT = 1 << 15
     """Ambiguous, and taken for an object by the parser."""
+    GENITIVE = 1 << 16
+    """Under the object and of a kind that nouns take, so the verb's only within an idiom."""
+    UNSORTED = 1 << 17
+    """The parser does not say whether obliques are arguments."""
 
 
 class Argument(NamedTuple):
@@ -64,7 +68,7 @@ class Argument(NamedTuple):
     supersense: str = ""
     marker: str = ""
     """The pronoun (*lui*, *y*, *à lui*) or conjunction (*que*, *à ce que*) that shows the slot.
-    For an infinitive, the slot that controls it."""
+    For an infinitive, the slot that controls it; for a reflexive, its slot if it is a dative."""
     cues: int = 0
     wording: str = ""
     """The whole phrase, if it is as stiff as those of idioms are: *en œuvre*, *l'air*."""

@@ -8,7 +8,9 @@ from lexbuild.valency.phrases import Phrases
 
 _OBLIQUES = frozenset({"obl", "obl:arg", "obl:mod", "nmod", "iobj", "expl:comp"})
 _CLAUSES = frozenset({"xcomp", "ccomp", "advcl", "acl", "csubj", "csubj:pass"})
-_LABELLED = frozenset({"obl:arg", "iobj", "xcomp", "ccomp", "csubj"})
+_LABELS = {"obl": Cue.UNSORTED} | dict.fromkeys(
+    ["obl:arg", "iobj", "xcomp", "ccomp", "csubj"], Cue.LABELLED
+)
 _MOODS = {"Sub": Cue.SUBJUNCTIVE, "Ind": Cue.INDICATIVE}
 _QUOTES = frozenset({'"', "«", "“", ":"})
 
@@ -16,6 +18,9 @@ _QUOTES = frozenset({'"', "«", "“", ":"})
 class Complements:
     def __init__(self, phrases: Phrases) -> None:
         self.phrases, self.tree, self.grammar = phrases, phrases.tree, phrases.grammar
+        self.dative = (
+            "iobj" if self.grammar.double_objects else intern(f"obl:{self.grammar.dative}")
+        )
 
     def of(self, verb: int, lemma: str) -> list[Argument]:
         tree = self.tree
@@ -53,6 +58,12 @@ class Complements:
                     return word
         return None
 
+    def shares_subject(self, verb: int) -> bool:
+        """In *cela permet de partir* and *il faut partir*, nothing says who leaves."""
+        tree = self.tree
+        impersonal = tree.child(verb, "expl:subj") is not None
+        return not impersonal and tree.lemma(verb) not in self.grammar.object_control
+
     def _read(self, verb: int, word: int, behind: int) -> Argument | None:
         tree, phrases = self.tree, self.phrases
         relation = tree.relations[word]
@@ -64,7 +75,7 @@ class Complements:
             mutual = any(tree.words[w] in self.grammar.reciprocals for w in tree.children[verb])
             token = tree.tokens[word]
             cues = Cue.RECIPROCAL * mutual
-            return Argument("refl", "reflexive", "", token.start, token.end, cues=cues)
+            return Argument("refl", "reflexive", "", token.start, token.end, "", self.dative, cues)
         if relation == "compound:prt":
             form = tree.words[word]
             return Argument(f"prt:{form}", "adverb", form) if form.isalpha() else None
@@ -95,7 +106,7 @@ class Complements:
 
     def _position(self, verb: int, word: int) -> int:
         tree = self.tree
-        cues = Cue.LABELLED * (tree.relations[word] in _LABELLED)
+        cues = _LABELS.get(tree.relations[word], 0)
         if word > verb:
             return cues | Cue.DETACHED * (tree.words[tree.left_edge(word) - 1] in (",", "(", "-"))
         if tree.pos[word] == "PRON" and not tree.children[word]:
@@ -180,9 +191,23 @@ class Complements:
             if tree.has(first, "Tense=Past"):
                 return self.phrases.argument("attr", word, cues) if relation == "xcomp" else None
             return self._infinitive(verb, word, cues)
+        if (oblique := self._prepositional_clause(word, cues)) is not None:
+            return oblique
         if relation in ("advcl", "acl") or (relation.startswith("csubj") and word < verb):
             return None
         return self._finite_clause(verb, word, cues)
+
+    def _prepositional_clause(self, word: int, cues: int) -> Argument | None:
+        """*It depends on how you ask.*"""
+        tree = self.tree
+        first = tree.left_edge(word)
+        if tree.words[first + 1] not in self.grammar.question_words or tree.pos[first] != "ADP":
+            return None
+        if tree.heads[first] != word or not self._may_be_governed(tree.words[first]):
+            return None
+        token = tree.tokens[word]
+        slot = f"obl:{tree.words[first]}"
+        return Argument(slot, "question", "", token.start, token.end, cues=cues | Cue.LABELLED)
 
     def _infinitive(self, verb: int, word: int, cues: int) -> Argument | None:
         tree = self.tree
@@ -195,11 +220,11 @@ class Complements:
             return None
         controller = self.controller(verb)
         if controller is None:
-            control = "subj"
+            control = "subj" if self.shares_subject(verb) else "unspoken"
         elif tree.relations[controller] == "obj":
             control = "obj"
         else:
-            control = "iobj" if self.grammar.double_objects else f"obl:{self.grammar.dative}"
+            control = self.dative
         slot = intern(f"xcomp:{marker}") if marker else "xcomp"
         realisation: Realisation = "gerund" if gerund else "infinitive"
         filler = intern(token.lemma)
@@ -210,7 +235,7 @@ class Complements:
         first = tree.left_edge(word)
         marker = self.phrases.preposition(word, "mark").replace("_", " ").replace("qu'", "que")
         realisation: Realisation = "clause"
-        if tree.words[first] in grammar.question_words or tree.words[first + 1] == "whether":
+        if tree.words[first] in grammar.question_words:
             realisation, marker = "question", ""
         elif not marker and (word < verb or not _QUOTES.isdisjoint(tree.words[verb:first])):
             realisation = "quotation"
@@ -239,8 +264,15 @@ class Complements:
             else:
                 marked = stiff and tree.child(word, "mark") is not None
                 argument = self._finite_clause(noun, word, cues) if marked else None
-            if argument and (stiff or argument.slot.partition(":")[2] not in self.grammar.genitive):
+            if argument is None:
+                continue
+            if (
+                argument.slot != "ccomp"
+                and argument.slot.partition(":")[2] not in self.grammar.genitive
+            ):
                 found.append(argument)
+            elif stiff:
+                found.append(argument._replace(cues=argument.cues | Cue.GENITIVE))
         return found
 
     def _one_object(self, lemma: str, found: list[Argument]) -> list[Argument]:
@@ -248,6 +280,16 @@ class Complements:
         objects = [a for a in found if a.slot == "obj"]
         if lemma in self.grammar.copulas:
             return [a._replace(slot="attr") if a in objects else a for a in found]
+        if not objects and self.grammar.double_objects:
+            # Only a second object is indirect: *tell her*, *tell her that*.
+            return [
+                a._replace(slot="obj")
+                if a.slot == "iobj"
+                else a._replace(marker="obj")
+                if a.marker == "iobj"
+                else a
+                for a in found
+            ]
         for extra in objects[1:]:
             found.remove(extra)
             if extra.cues & Cue.BARE or extra.realisation in ("adjective", "name"):

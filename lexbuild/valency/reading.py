@@ -122,6 +122,8 @@ class _Reader:
             if relation == "xcomp" and tree.child(head, "aux:pass") is None:
                 if (controller := self.complements.controller(head)) is not None:
                     return controller
+                if tree.lemma(head) in self.grammar.object_control:
+                    return None
             elif relation not in ("conj", "advcl", "xcomp") or head == -1:
                 return None
             verb = head
@@ -190,7 +192,7 @@ class _Reader:
                 if "obj" not in slots and causer is not None:
                     undone.append(self.phrases.argument("obj", causer))
             elif (
-                argument.slot == f"obl:{self.grammar.dative}"
+                argument.slot == self.complements.dative
                 and argument.supersense == "person"
                 and "subj" not in slots
                 and not slots.isdisjoint(("obj", "ccomp"))

@@ -18,6 +18,7 @@ GRAMMAR = Grammar(
     predicative_markers=word_set("as"),
     genitive=word_set("of"),
     clitics=False,
+    cited_pronoun="him",
     person_pronouns=word_set(
         "i me you he him she her we us who whom someone somebody anyone anybody everyone "
         "everybody nobody myself yourself himself herself ourselves"

@@ -93,7 +93,7 @@ GRAMMAR = Grammar(
         **dict.fromkeys(["y", "auquel", "auxquels", "auxquelles"], "à"),
         **dict.fromkeys(["en", "dont", "duquel", "desquels", "desquelles"], "de"),
     },
-    dative_pronouns=DATIVES,
+    cited_pronoun="lui",
     person_pronouns=word_set(
         "je j' tu on nous vous me m' te t' moi toi lui leur eux quelqu'un personne chacun autrui"
     ),
@@ -129,5 +129,8 @@ GRAMMAR = Grammar(
     copulas=word_set("être devenir redevenir sembler paraître rester demeurer"),
     light_verbs=word_set("avoir faire prendre mettre donner tenir porter rendre"),
     subject_control=word_set("promettre jurer sembler paraître avouer affirmer déclarer menacer"),
+    object_control=word_set(
+        "permettre interdire empêcher conseiller recommander ordonner obliger inciter inviter laisser"
+    ),
     dummy_subject="il",
 )

@@ -9,6 +9,10 @@ _OBLIQUES = ("obl", "obl:arg", "obl:mod", "nmod")
 _DE = word_set("de d' du des")
 _NEGATORS = word_set("pas plus jamais point guère")
 _INSIDE_A_NOUN_PHRASE = frozenset({"DET", "ADJ", "NUM", "ADV"})
+_DATES = word_set(
+    "matin soir nuit après-midi lendemain veille fois lundi mardi mercredi jeudi vendredi samedi "
+    "dimanche"
+)
 _ADVERBIAL = word_set("ensemble point pas long plupart -là mieux")
 
 
@@ -42,6 +46,8 @@ def _attach_next_phrase(tree: Tree, verb: int) -> None:
     if tree.words[first] in fr.QUE:
         _attach_after_que(tree, verb, first)
         return
+    if tree.words[first] in ("à", "de", "d'") and _attach_infinitive(tree, verb, first):
+        return
     if tree.pos[first] not in ("DET", "ADP", "PROPN", "NUM"):
         return
     head = first + (tree.pos[first] == "ADP")
@@ -56,6 +62,19 @@ def _attach_next_phrase(tree: Tree, verb: int) -> None:
         is_attached = tree.heads[head] == verb and tree.relations[head] in ("xcomp", "obl:agent")
         if not is_attached and not _is_time(tree, head):
             tree.attach(head, verb, "obj")
+
+
+def _attach_infinitive(tree: Tree, verb: int, marker: int) -> bool:
+    word = marker + 1
+    while tree.words[word] in fr.CLITICS or tree.words[word] in _NEGATORS | fr.NEGATION:
+        word += 1
+    if tree.pos[word] != "VERB" or tree.words[word] != tree.lemma(word):
+        return False
+    if tree.relations[word] != "fixed" and tree.words[word + 1] not in _DE:  # Not *à partir de*.
+        tree.retag(word, "VERB", tree.lemma(word), "VerbForm=Inf")
+        tree.attach(word, verb, "xcomp")
+        tree.attach(marker, word, "mark")
+    return True
 
 
 def _attach_after_que(tree: Tree, verb: int, que: int) -> None:
@@ -76,6 +95,11 @@ def _is_time(tree: Tree, word: int) -> bool:
     return tree.lemma(noun) in fr.GRAMMAR.time_nouns
 
 
+def _is_date(tree: Tree, word: int) -> bool:
+    """*Le 3 mars* and *le soir* say when, though they look like objects."""
+    return _is_time(tree, word) and (tree.pos[word] == "NUM" or tree.words[word] in _DATES)
+
+
 def _mend_complement(tree: Tree, verb: int, word: int) -> None:
     if tree.words[word] == "ce":
         _mend_ce_que(tree, verb, word)
@@ -90,8 +114,8 @@ def _mend_complement(tree: Tree, verb: int, word: int) -> None:
             tree.relations[word] = "obl:arg"
         elif first == word and tree.words[word] in _ADVERBIAL:
             tree.relations[word] = "advmod"
-        elif tree.pos[word] == "NUM" and _is_time(tree, word):
-            tree.relations[word] = "obl:mod"  # *Il meurt le 3 mars.*
+        elif _is_date(tree, word) and tree.lemma(verb) != "passer":
+            tree.relations[word] = "obl:mod"
 
 
 def _find_late_object(tree: Tree, verb: int) -> None:

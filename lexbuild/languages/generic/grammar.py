@@ -33,7 +33,8 @@ class Grammar:
     """Whether object pronouns lean on the verb, and the reflexive one can belong to it."""
     oblique_pronouns: Mapping[str, str] = field(default_factory=dict)
     """The preposition within each pronoun that needs none."""
-    dative_pronouns: frozenset[str] = frozenset()
+    cited_pronoun: str = ""
+    """The personal pronoun that stands for all in an entry: *lui parler*, *penser à lui*."""
     person_pronouns: frozenset[str] = frozenset()
     anaphors: frozenset[str] = frozenset()
     """Words that need an earlier sentence to be understood."""
@@ -64,4 +65,6 @@ class Grammar:
     light_verbs: frozenset[str] = frozenset()
     subject_control: frozenset[str] = frozenset()
     """Verbs whose subject, not their dative, is the subject of their infinitive."""
+    object_control: frozenset[str] = frozenset()
+    """Verbs whose subject is never the subject of their infinitive."""
     dummy_subject: str = ""
