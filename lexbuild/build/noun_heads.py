@@ -9,10 +9,10 @@ from sqlalchemy import Connection
 from lexbuild.build.noun_models import EncodedNouns, fit_cues, score_nouns, seed_prototypes
 from lexbuild.encoding.vectors import VectorStore
 from lexbuild.errors import LexbuildError
+from lexbuild.evaluation.labelled_nouns import Labelled
 from lexbuild.nouns.arrays import Matrix, one_hot
 from lexbuild.nouns.heads import Heads
 from lexbuild.nouns.inventory import FINE, SIX
-from lexbuild.nouns.labelled import Labelled
 from lexbuild.nouns.model import Classifier, NounModel, seed_examples
 from lexbuild.nouns.seeds import Seeds
 from lexbuild.nouns.training import train_network

@@ -7,6 +7,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from lexbuild.build.sampling import Occurrences
+from lexbuild.db.database import driver
 from lexbuild.db.sentences import read_sentences
 from lexbuild.encoding.vectors import VectorStore
 from lexbuild.nouns.arrays import Labels, Matrix
@@ -83,11 +84,24 @@ def fit_cues(
     return CueModel.fit(contexts, np.concatenate(labels)[chosen], classes, prior)
 
 
+def sample_nouns(
+    connection: Connection, lemmas: Sequence[str], most: int
+) -> list[tuple[int, int, str]]:
+    """The sentence id, first character and lemma of each lemma's first occurrences."""
+    query = """SELECT sentence_id, span_start, asked.lemma
+               FROM unnest(%s::text[]) AS asked (lemma), LATERAL (
+                   SELECT sentence_id, span_start FROM lexbuild.occurrence
+                   WHERE (lemma, pos) = (asked.lemma, 'NOUN') ORDER BY 1, 2 LIMIT %s) sample
+               ORDER BY 1, 2"""
+    return driver(connection).execute(query, (list(lemmas), most)).fetchall()
+
+
 def locate(
     connection: Connection, nouns: Sequence[tuple[int, int]]
 ) -> tuple[list[Sentence], list[tuple[int, int]]]:
     """The sentences and places of nouns given by sentence id and first character."""
-    sentences = read_sentences(connection, {identity for identity, _ in nouns})
+    stored = read_sentences(connection, {identity for identity, _ in nouns})
+    sentences = {identity: stored[identity] for identity, _ in nouns}
     numbers = {identity: number for number, identity in enumerate(sentences)}
     places = {
         (identity, token.start): (numbers[identity], index)

@@ -7,15 +7,15 @@ import numpy as np
 import torch
 from sqlalchemy import Connection
 
-from lexbuild.build.noun_models import locate
+from lexbuild.build.noun_models import locate, sample_nouns
 from lexbuild.build.run import Run
 from lexbuild.corpus.analysis import Analyser
 from lexbuild.db.arrays import save_model
 from lexbuild.db.database import driver
 from lexbuild.errors import LexbuildError
+from lexbuild.evaluation.labelled_nouns import read_labelled
 from lexbuild.nouns.arrays import Matrix
 from lexbuild.nouns.inventory import GROUP_OF, SIX
-from lexbuild.nouns.labelled import read_labelled
 from lexbuild.nouns.lstm import Examples, Lstms, Trained, check_interval, train_classifier
 from lexbuild.nouns.mixing import Perceptron
 from lexbuild.nouns.pseudo import Contrast, balance, split_seeds
@@ -89,12 +89,7 @@ def _annotate(
 def lexical_signatures(
     connection: Connection, lstms: Lstms, lemmas: Sequence[str], most: int, progress: Progress
 ) -> dict[str, tuple[int, Matrix]]:
-    query = """SELECT sentence_id, span_start, asked.lemma
-               FROM unnest(%s::text[]) AS asked (lemma), LATERAL (
-                   SELECT sentence_id, span_start FROM lexbuild.occurrence
-                   WHERE (lemma, pos) = (asked.lemma, 'NOUN') ORDER BY 1, 2 LIMIT %s) sample
-               ORDER BY 1, 2"""
-    rows = driver(connection).execute(query, (list(lemmas), most)).fetchall()
+    rows = sample_nouns(connection, lemmas, most)
     scores: dict[str, list[Matrix]] = {}
     with progress.bar("Scoring contexts", len(rows), "nouns") as bar:
         for batch in batched(rows, _NOUNS_AT_ONCE):

@@ -1,7 +1,7 @@
 """Find the seeds that behave like another class, and the nouns that would make good seeds."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from lexbuild.nouns.seeds import Seeds
 from lexbuild.nouns.signatures import STRONG, to_scores
 
 
-class Stray(NamedTuple):
+@dataclass(frozen=True)
+class Stray:
     lemma: str
     supersense: str
     score: float

@@ -114,10 +114,11 @@ class CueModel(NamedTuple):
         return to_scores(sigmoid(logits))
 
     def reason(self, sentence: Sentence, noun: int, supersense: str) -> str:
-        """The cue that speaks most for a class."""
+        """The cue that most favours a class over all the others."""
         cues = _Reader(sentence).cues(noun)
         weights = self._weights_of(_hashed([cues])[1])
-        return cues[weights[:, self.classes.tolist().index(supersense)].argmax()]
+        wanted = self.classes == supersense
+        return cues[(weights[:, wanted][:, 0] - weights[:, ~wanted].max(axis=1)).argmax()]
 
     def _weights_of(self, seen: NDArray[np.uint32]) -> Matrix:
         columns, known = _find(self.hashes, seen)

@@ -10,9 +10,11 @@ import numpy as np
 
 from lexbuild.nouns.arrays import Matrix
 
-SEED_RIDGE = 0.2
+SEED_RIDGE = 0.4
 LABEL_RIDGE = 0.05
 """Occurrences labelled one by one deserve more trust than seeds."""
+MOST_EXAMPLES = 16_000
+"""Fitting this many takes 1 GB."""
 _SHARPNESS = 2
 _ROWS_AT_ONCE = 2048
 

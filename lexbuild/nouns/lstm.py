@@ -98,7 +98,8 @@ class ContextClassifier(nn.Module):
         edge = torch.full((1, len(_FIELDS)), _EDGE)
         by_length = sorted(reach, key=reach.__getitem__)
         states: list[Tensor] = []
-        first_row, rows = {}, 0
+        first_row: dict[int, int] = {}
+        rows = 0
         for start in range(0, len(by_length), _SEQUENCES_AT_ONCE):
             group = by_length[start : start + _SEQUENCES_AT_ONCE]
             read = [torch.cat([edge, words[n][: reach[n]]]) for n in group]

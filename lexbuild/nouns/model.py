@@ -16,7 +16,7 @@ Scores = dict[str, Matrix]
 """By inventory."""
 
 # How far being a seed settles an occurrence's class. The context can still overrule it.
-_SEED_WEIGHT = 0.25
+_SEED_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ class Pair(NamedTuple):
 
 
 def find_readings(scores: Matrix, classes: Sequence[str]) -> list[int]:
-    """The noun's best class, then the unrelated ones that enough of its occurrences are strong in."""
+    """The noun's best class, then unrelated ones that enough of its occurrences are strong in."""
     counts = (scores >= STRONG).sum(axis=0)
     least = max(_FEWEST_OCCURRENCES, _LEAST_SHARE * len(scores))
     best, *others = np.argsort(-scores.mean(axis=0)).tolist()

@@ -26,6 +26,6 @@ def split_seeds(class_of: Mapping[str, str], name: str) -> tuple[Contrast, Contr
 
 
 def balance(positive: Sequence[Example], negative: Sequence[Example]) -> list[tuple[Example, int]]:
-    """All of the rarer kind and as many of the other, labelled 1 and 0. Give both in random order."""
+    """All of the rarer kind and the first as many of the other, labelled 1 and 0."""
     pairs = zip(positive, negative, strict=False)
     return [labelled for yes, no in pairs for labelled in ((yes, 1), (no, 0))]

@@ -25,7 +25,7 @@ class Seeds:
 
     @property
     def spellings(self) -> dict[str, str]:
-        """The seed that each lemma of a corpus would be. Acronyms and German nouns have capitals."""
+        """Each seed, by the ways a corpus may spell it: acronyms and German nouns have capitals."""
         cases = (str.upper, str.capitalize, str.lower)
         return {case(seed): seed for case in cases for seed in self.by_lemma}
 

@@ -9,7 +9,8 @@ _STRONG_MEMBERSHIP = 0.3
 
 
 def sigmoid(logits: Matrix) -> Matrix:
-    return (1 + np.tanh(logits / 2)) / 2
+    probabilities: Matrix = (1 + np.tanh(logits / 2)) / 2
+    return probabilities
 
 
 def to_scores(memberships: Matrix) -> Matrix:
@@ -26,3 +27,14 @@ def lexical_signature(scores: Matrix, power: int = 0) -> Matrix:
     weights[:, weights.sum(axis=0) == 0] = 1
     signature: Matrix = np.average(scores, axis=0, weights=weights)
     return signature
+
+
+def disagreement(lexical: Matrix, context: Matrix) -> Matrix:
+    """How far each context calls for a class that its noun is not strong in, and against the
+    noun's own. It is 0 unless the context is strong in the one and not in the other."""
+    rows = np.arange(len(lexical))
+    own, called = (rows, lexical.argmax(axis=1)), (rows, context.argmax(axis=1))
+    strong = np.minimum(lexical[own], context[called]) >= STRONG
+    weak = np.maximum(lexical[called], context[own]) < STRONG
+    gap = (context[called] - lexical[called]) * (lexical[own] - context[own])
+    return np.where(strong & weak, gap, 0)

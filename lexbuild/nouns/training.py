@@ -10,9 +10,8 @@ from torch import nn
 
 from lexbuild.nouns.arrays import Matrix
 from lexbuild.nouns.heads import Network
-from lexbuild.nouns.kernel import LABEL_RIDGE, KernelModel, directions
+from lexbuild.nouns.kernel import LABEL_RIDGE, MOST_EXAMPLES, KernelModel, directions
 
-_MOST_KERNEL_EXAMPLES = 16_000
 _HIDDEN = 1024
 _DROPOUT = 0.1
 _BATCH = 128
@@ -24,7 +23,7 @@ _SMOOTHING = 0.002
 
 
 def train_network(vectors: Matrix, targets: Matrix, unlabelled: Matrix) -> Network:
-    chosen = np.random.default_rng(0).permutation(len(vectors))[:_MOST_KERNEL_EXAMPLES]
+    chosen = np.random.default_rng(0).permutation(len(vectors))[:MOST_EXAMPLES]
     teacher = KernelModel.fit(vectors[chosen], targets[chosen], LABEL_RIDGE)
     # The true labels are repeated, so that a large corpus does not drown them.
     repeats = 1 + len(unlabelled) // (2 * len(vectors))

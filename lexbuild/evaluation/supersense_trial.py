@@ -1,0 +1,70 @@
+"""Run the published build on labelled nouns, and draw its learning curve."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from lexbuild.errors import LexbuildError
+from lexbuild.evaluation.labelled_nouns import Labelled
+from lexbuild.evaluation.supersenses import Observed, Report, analyse, score_inventory
+from lexbuild.nouns.arrays import Matrix
+from lexbuild.nouns.inventory import MISC_KEYS, SIX
+from lexbuild.nouns.seeds import Seeds
+from lexbuild.use.model import Model
+from lexbuild.use.noun_tagger import NounTagger
+
+
+def run_trial(
+    model: Model,
+    tagger: NounTagger,
+    seeds: Mapping[str, Seeds],
+    test: Labelled,
+    training: Labelled | None,
+) -> Report:
+    main, inventories = tagger.model.main, tagger.model.inventories
+    classes = SIX if main == "six" else tagger.classes
+    vectors = model.vectors_of(test.sentences, test.places)
+    tagged = tagger.tag(test.sentences, test.places, vectors)
+    seed_lemmas = {lemma for listed in seeds.values() for lemma in listed.spellings}
+    is_seed = np.array([lemma in seed_lemmas for lemma in test.lemmas])
+    scores, analysis = {}, None
+    for inventory in (name for name in test.labels if name in inventories):
+        rows = np.flatnonzero(np.array(test.labels[inventory]) != "")
+        nouns = test.only(inventory)
+        said = [tagged[row][MISC_KEYS[inventory]] for row in rows]
+        scores[inventory] = score_inventory(
+            nouns.labels[inventory], said, is_seed[rows].tolist(), inventories[inventory]
+        )
+        if inventory == main:
+            observed, taught = _observe(tagger, nouns, vectors[rows], classes), None
+            if training:
+                known = training.only(main)
+                taught = _observe(tagger, known, model.vectors_of(*known[:2]), classes)
+            analysis = analyse(observed, np.array([classes.index(name) for name in said]), taught)
+    if not scores:
+        raise LexbuildError(f"No label is in an inventory of the build: {', '.join(inventories)}.")
+    return Report(scores, analysis)
+
+
+def _observe(
+    tagger: NounTagger, nouns: Labelled, vectors: Matrix, classes: tuple[str, ...]
+) -> Observed:
+    lexical, context, _ = tagger.signatures(nouns.sentences, nouns.places)
+    gold, width = nouns.numbered(tagger.model.main, classes), len(classes)
+    return Observed(gold, np.array(nouns.lemmas), lexical[:, :width], context[:, :width], vectors)
+
+
+def draw_learning_curve(curve: Mapping[int, Mapping[str, float | None]], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    from lexbuild.evaluation.sense_plots import save_figure
+
+    figure = Figure(figsize=(6, 4), layout="constrained")
+    panel = figure.subplots()
+    for tagger in curve[max(curve)]:
+        accuracies = np.array([point[tagger] for point in curve.values()], float)
+        panel.plot(list(curve), accuracies, marker="o", label=tagger)
+    panel.set(xlabel="labelled nouns in training", ylabel="accuracy")
+    panel.legend()
+    save_figure(figure, path)
