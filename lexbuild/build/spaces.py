@@ -1,5 +1,6 @@
 """The spaces in which a build compares its verbs, and its nouns."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -9,12 +10,15 @@ from sqlalchemy import Connection
 from lexbuild import languages
 from lexbuild.build.run import Run
 from lexbuild.build.sampling import Occurrences
-from lexbuild.db.arrays import load_model, save_model, unpack
-from lexbuild.db.sentences import read_cited
-from lexbuild.encoding.vectors import VectorStore
+from lexbuild.db.arrays import load_model, pack, save_model, unpack
+from lexbuild.db.sentences import read_sentences
+from lexbuild.encoding.vectors import VectorStore, occurrence_keys
+from lexbuild.languages import Language
 from lexbuild.parallel import batched
-from lexbuild.senses.space import Space, learn_space
+from lexbuild.senses.features import usage_of
+from lexbuild.senses.space import Space, Usage, learn_space
 from lexbuild.sentence import Occurrence
+from lexbuild.valency import read_clauses
 
 _MOST_VECTORS = 100_000
 
@@ -22,15 +26,18 @@ _MOST_VECTORS = 100_000
 def learn_verb_space(run: Run) -> Space:
     """A shipped space has seen more verbs than most corpora hold, and does not move as they grow."""
     space = shipped_space(run.language.code, run.encoder_key) or space_of_verbs(
-        run.connection, run.vectors, run.plan.verbs
+        run.connection, run.language, run.vectors, run.plan.verbs
     )
     save_model(run.connection, run.id, "VERB space", space._asdict())
     return space
 
 
 def learn_noun_space(run: Run) -> None:
-    lemmas, _, keys = _first_of_each(run.plan.nouns)
-    space = learn_space(run.vectors.read(keys), lemmas)
+    nouns = _first_of_each(run.plan.nouns, _MOST_VECTORS)
+    vectors = run.vectors.read(np.concatenate([found.keys for found in nouns.values()]))
+    space = learn_space(
+        vectors, [Usage(lemma) for lemma, found in nouns.items() for _ in found.keys]
+    )
     save_model(run.connection, run.id, "NOUN space", space._asdict())
 
 
@@ -39,13 +46,19 @@ def load_space(connection: Connection, build_id: int, pos: str) -> Space | None:
     return Space(**arrays) if arrays else None
 
 
-def shipped_space_path(language: str) -> Path:
+def _shipped_path(language: str) -> Path:
     return Path(languages.__file__).parent / language / "verb_space.npz"
+
+
+def ship_space(space: Space, language: str, encoder_key: str) -> None:
+    small = space._replace(projection=(space.projection / abs(space.projection).max()).astype("f2"))
+    arrays = {**small._asdict(), "encoder": np.array(encoder_key.rpartition(" ")[0])}
+    _shipped_path(language).write_bytes(pack(arrays))
 
 
 def shipped_space(language: str, encoder_key: str) -> Space | None:
     """Only for the encoder that it was learnt on, at any precision."""
-    if not (path := shipped_space_path(language)).exists():
+    if not (path := _shipped_path(language)).exists():
         return None
     arrays = unpack(path.read_bytes())
     if str(arrays.pop("encoder")) != encoder_key.rpartition(" ")[0]:
@@ -54,25 +67,26 @@ def shipped_space(language: str, encoder_key: str) -> Space | None:
 
 
 def space_of_verbs(
-    connection: Connection, vectors: VectorStore, verbs: Mapping[str, Occurrences]
+    connection: Connection,
+    language: Language,
+    vectors: VectorStore,
+    verbs: Mapping[str, Occurrences],
+    most_vectors: int = _MOST_VECTORS,
 ) -> Space:
-    lemmas, occurrences, keys = _first_of_each(verbs)
-    inflections, documents = [], []
-    for batch in batched(occurrences, 5000):
-        sentences = read_cited(connection, {occurrence.sentence_id for occurrence in batch})
-        for identity, start, _ in batch:
-            sentence, _, document = sentences[identity]
-            inflections.append(next(word.feats for word in sentence.tokens if word.start == start))
-            documents.append(document)
-    return learn_space(vectors.read(keys), lemmas, [inflections])
+    wanted = {
+        span for found in _first_of_each(verbs, most_vectors).values() for span in found.spans()
+    }
+    usages = {}
+    for ids in batched(sorted({span.sentence_id for span in wanted}), 5000):
+        for _, sentence in sorted(read_sentences(connection, ids).items()):
+            for clause in read_clauses(sentence, language):
+                if (span := Occurrence(clause.sentence_id, clause.start, clause.end)) in wanted:
+                    usages[span] = usage_of(clause, sentence)
+    return learn_space(vectors.read(occurrence_keys(list(usages), "VERB")), list(usages.values()))
 
 
-def _first_of_each(
-    words: Mapping[str, Occurrences],
-) -> tuple[list[str], list[Occurrence], np.ndarray]:
-    """As many occurrences of each lemma, so that frequent ones do not shape the space."""
-    each = max(2, _MOST_VECTORS // len(words))
-    firsts = {lemma: found.first(each) for lemma, found in words.items()}
-    lemmas = [lemma for lemma, found in firsts.items() for _ in found.keys]
-    occurrences = [span for found in firsts.values() for span in found.spans()]
-    return lemmas, occurrences, np.concatenate([found.keys for found in firsts.values()])
+def _first_of_each(words: Mapping[str, Occurrences], most: int) -> dict[str, Occurrences]:
+    """About `most` occurrences in all, taken evenly."""
+    sizes = np.array([len(found.keys) for found in words.values()])
+    each = bisect_left(range(sizes.max()), most, key=lambda size: np.minimum(sizes, size).sum())
+    return {lemma: found.first(max(2, each)) for lemma, found in words.items()}

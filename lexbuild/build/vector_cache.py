@@ -1,6 +1,6 @@
 """Encode the sentences whose vectors are not cached yet, one durable shard at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,10 +9,18 @@ from sqlalchemy import Connection, select
 
 from lexbuild.build.sampling import Occurrences
 from lexbuild.db import tables
-from lexbuild.db.sentences import read_sentences
-from lexbuild.encoding.vectors import VectorStore, keys_of, shard_exists, targets_of, write_shard
+from lexbuild.db.sentences import read_cited, read_sentences
+from lexbuild.encoding.vectors import (
+    VectorStore,
+    keys_of,
+    occurrence_keys,
+    shard_exists,
+    targets_of,
+    write_shard,
+)
 from lexbuild.parallel import batched
 from lexbuild.progress import Progress
+from lexbuild.sentence import NO_SYNTAX, Occurrence, Sentence, Token
 
 if TYPE_CHECKING:
     from lexbuild.encoding.encoder import Encoder
@@ -36,14 +44,52 @@ def missing_sentences(store: VectorStore, needed: Iterable[Occurrences]) -> list
 def encode_sentences(
     connection: Connection, folder: Path, encoder: "Encoder", ids: list[int], progress: Progress
 ) -> None:
+    """Cache the vectors of stored sentences."""
+    batches = (read_sentences(connection, batch) for batch in batched(ids, 1000))
+    sentences = (sentence for batch in batches for sentence in batch.values())
+    cache_sentences(connection, folder, encoder, sentences, len(ids), progress)
+
+
+def cache_verbs(
+    connection: Connection,
+    folder: Path,
+    encoder: "Encoder",
+    words: Sequence[Occurrence],
+    progress: Progress,
+) -> None:
+    """Cache the vectors of these words as verbs, whatever a parser takes them for."""
+    cached = open_store(connection, folder, encoder.key).contains(occurrence_keys(words, "VERB"))
+    missing = [word for word, has_vector in zip(words, cached, strict=True) if not has_vector]
+    sentences = (s for batch in batched(missing, 1000) for s in lone_verbs(connection, batch))
+    cache_sentences(connection, folder, encoder, sentences, len(missing), progress)
+
+
+def lone_verbs(connection: Connection, words: Sequence[Occurrence]) -> list[Sentence]:
+    """Each word's sentence, with that word as its only token."""
+    cited = read_cited(connection, {word.sentence_id for word in words})
+    return [
+        Sentence(
+            cited[identity].sentence.text, [Token(start, end, "", "", "VERB", "_", -1, NO_SYNTAX)]
+        )
+        for identity, start, end in words
+    ]
+
+
+def cache_sentences(
+    connection: Connection,
+    folder: Path,
+    encoder: "Encoder",
+    sentences: Iterable[Sentence],
+    count: int,
+    progress: Progress,
+) -> None:
     """Commits after each shard."""
-    with progress.bar("Encoding", len(ids), "sentences") as bar:
-        for shard_ids in batched(ids, _STEPS_PER_SHARD * encoder.sentences_at_once):
-            sentences = read_sentences(connection, shard_ids)
+    with progress.bar("Encoding", count, "sentences") as bar:
+        for shard in batched(sentences, _STEPS_PER_SHARD * encoder.sentences_at_once):
             connection.commit()
-            by_length = sorted(sentences.values(), key=lambda sentence: len(sentence.text))
+            shard.sort(key=lambda sentence: len(sentence.text))
             keys, vectors = [], []
-            for step in batched(by_length, encoder.sentences_at_once):
+            for step in batched(shard, encoder.sentences_at_once):
                 targets = [targets_of(sentence) for sentence in step]
                 vectors.append(encoder.encode([sentence.text for sentence in step], targets))
                 keys.append(keys_of(step, targets))

@@ -9,7 +9,18 @@ import psycopg
 import typer
 from sqlalchemy.exc import DBAPIError
 
-from lexbuild.cli import build, corpus, database, demo, export, lookup
+from lexbuild.cli import (
+    build,
+    corpus,
+    database,
+    demo,
+    editing,
+    evaluate,
+    export,
+    history,
+    lookup,
+    senses,
+)
 from lexbuild.errors import LexbuildError
 
 app = typer.Typer(
@@ -27,6 +38,18 @@ app.command()(database.sql)
 app.command()(lookup.tag)
 app.command()(lookup.similar)
 app.command()(export.export)
+app.add_typer(evaluate.app, name="eval")
+app.add_typer(senses.app, name="sense")
+app.add_typer(editing.frames, name="frame")
+app.add_typer(editing.examples, name="example")
+app.add_typer(editing.occurrences, name="occurrence")
+app.add_typer(editing.entries, name="entry")
+app.command()(history.undo)
+app.command()(history.history)
+app.command()(history.review)
+app.command()(history.diff)
+app.command()(history.publish)
+app.add_typer(history.releases, name="release")
 app.add_typer(database.app, name="db")
 
 

@@ -38,8 +38,16 @@ class Parser:
         words = [sentence.tokens or self._tokenise(sentence.text) for sentence in sentences]
         docs = self.nlp.pipe(map(self._doc, words), batch_size=_BATCH_SENTENCES)
         return [
-            Sentence(sentence.text, self.language.correct_parse(self._read(doc, tokens)))
+            Sentence(sentence.text, self._corrected(self._read(doc, tokens), tokens))
             for sentence, tokens, doc in zip(sentences, words, docs, strict=True)
+        ]
+
+    def _corrected(self, parsed: list[Token], given: list[Token]) -> list[Token]:
+        return [
+            token
+            if old.pos == "_" or old.lemma == "_"
+            else token._replace(lemma=old.lemma, pos=old.pos)
+            for token, old in zip(self.language.correct_parse(parsed), given, strict=True)
         ]
 
     def _tokenise(self, text: str) -> list[Token]:

@@ -9,6 +9,7 @@ from lexbuild.corpus.analysis import Annotation
 from lexbuild.corpus.batches import Prepared
 from lexbuild.db import tables
 from lexbuild.db.database import copy_rows, driver
+from lexbuild.db.sentences import keep_evidence
 
 
 def settled_sentences(connection: Connection, ids: Iterable[int], parser: str | None) -> set[int]:
@@ -53,6 +54,7 @@ def store_sentences(connection: Connection, batch: Sequence[Prepared], parser: s
 
 def remove_sources(connection: Connection, ids: Sequence[int]) -> None:
     """Remove files, with the sentences that no other file has."""
+    keep_evidence(connection, ids)
     statement = """
         WITH gone AS (
             SELECT id FROM lexbuild.document WHERE source_id = ANY(:ids)

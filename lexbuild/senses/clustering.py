@@ -15,10 +15,10 @@ from lexbuild.settings import Settings
 
 Clusters = NDArray[np.intp]
 
-CUT = 1.15
+CUT = 1.0
 LEAST_SHARE = 0.03
-LEAST_SIZE = 2
-REFINEMENTS = 1
+LEAST_SIZE = 3
+REFINEMENTS = 3
 
 
 class Sample(NamedTuple):
@@ -45,13 +45,20 @@ def average_tree(sample: Sample) -> Vectors:
     return np.asarray(linkage(squared_distances(sample.points) / (2 * sample.spread), "average"))
 
 
-def ward_tree(sample: Sample) -> Vectors:
-    return np.asarray(linkage(np.sqrt(squared_distances(sample.raw)), "ward"))
+def tree_and_cut(sample: Sample, settings: Settings) -> tuple[Vectors, float]:
+    if settings.clustering == "ward":
+        tree = linkage(np.sqrt(squared_distances(sample.raw)), "ward")
+        return tree, settings.ward_threshold / settings.granularity
+    return average_tree(sample), CUT / settings.granularity**0.5
+
+
+def _cut(sample: Sample, settings: Settings) -> Clusters:
+    return np.asarray(fcluster(*tree_and_cut(sample, settings), "distance") - 1)
 
 
 def _average(sample: Sample, settings: Settings) -> Clusters:
     """Cut the tree, then give the occurrences of branches too thin to be senses to the others."""
-    clusters = fcluster(average_tree(sample), CUT / settings.granularity**0.5, "distance") - 1
+    clusters = _cut(sample, settings)
     least = max(LEAST_SIZE, LEAST_SHARE * len(clusters) / settings.granularity)
     for _ in range(REFINEMENTS):
         sizes = np.bincount(clusters)
@@ -61,11 +68,6 @@ def _average(sample: Sample, settings: Settings) -> Clusters:
         renumbered = np.unique(clusters[kept], return_inverse=True)[1]
         clusters = Centroids.of(sample.points[kept], renumbered).assign(sample.points)
     return np.asarray(clusters)
-
-
-def _ward(sample: Sample, settings: Settings) -> Clusters:
-    height = settings.ward_threshold / settings.granularity
-    return np.asarray(fcluster(ward_tree(sample), height, "distance") - 1)
 
 
 def _affinity(sample: Sample, settings: Settings) -> Clusters:
@@ -90,7 +92,7 @@ def _hdbscan(sample: Sample, settings: Settings) -> Clusters:
 
 METHODS: dict[str, Callable[[Sample, Settings], Clusters]] = {
     "average": _average,
-    "ward": _ward,
+    "ward": _cut,
     "affinity": _affinity,
     "hdbscan": _hdbscan,
 }

@@ -1,4 +1,4 @@
-"""Add an occurrence's construction to its vector, so that senses respect valency."""
+"""What an occurrence's syntax adds to its vector, so that senses respect valency."""
 
 from collections.abc import Iterator, Sequence
 from zlib import crc32
@@ -6,8 +6,9 @@ from zlib import crc32
 import numpy as np
 
 from lexbuild.encoding.vectors import Vectors
-from lexbuild.senses.space import Space
-from lexbuild.valency import Use
+from lexbuild.senses.space import Space, Usage
+from lexbuild.sentence import Sentence
+from lexbuild.valency import Clause, Use
 
 # Constructions are hashed into these. One verb has few, so they seldom collide.
 _DIMENSIONS = 128
@@ -15,7 +16,7 @@ _DIMENSIONS = 128
 PRONOMINAL = 0.4
 IMPERSONAL = 0.6
 IDIOM = 0.6
-COMPLEMENT = 0.1
+COMPLEMENT = 0.05
 
 
 def with_valency(points: Vectors, uses: Sequence[Use], space: Space) -> Vectors:
@@ -37,3 +38,13 @@ def _constructions(use: Use) -> Iterator[tuple[str, float]]:
             yield slot, IDIOM
         elif slot.startswith(("obl:", "xcomp", "ccomp", "attr")):
             yield slot, COMPLEMENT
+
+
+def usage_of(clause: Clause, sentence: Sentence) -> Usage:
+    inflection = next(word.feats for word in sentence.tokens if word.start == clause.start)
+    nouns = [argument for argument in clause.arguments if argument.realisation == "noun"]
+    for kind in ("obj", "obl"):
+        for noun in nouns:
+            if noun.slot.startswith(kind):
+                return Usage(clause.lemma, inflection, f"{clause.lemma} {noun.slot} {noun.filler}")
+    return Usage(clause.lemma, inflection)

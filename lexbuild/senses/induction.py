@@ -31,7 +31,8 @@ def induce(
 ) -> Induced:
     """The first `sampled` occurrences are the unbiased sample, in random order."""
     sample = Sample(points, raw, float(space.spread))
-    clusters = _partition(sample, sampled, settings)
+    clustered = len(points) if settings.clustering == "average" else sampled
+    clusters = partition(sample, sampled, clustered, settings)
     first = _rows(sample, slice(_MOST_IN_A_TREE))
     tree = average_tree(first).astype(np.float32) if len(points) > 1 else np.empty((0, 4))
     confidence = _stability(sample, clusters, settings)
@@ -42,11 +43,11 @@ def _rows(sample: Sample, rows: slice | Clusters) -> Sample:
     return sample._replace(points=sample.points[rows], raw=sample.raw[rows])
 
 
-def _partition(sample: Sample, sampled: int, settings: Settings) -> Clusters:
+def partition(sample: Sample, sampled: int, clustered: int, settings: Settings) -> Clusters:
     """A cluster with nothing in the sample is no sense. Its occurrences, noise, and those beyond
-    what is clustered go to the nearest sense."""
+    the first `clustered` go to the nearest sense."""
     clusters = np.full(len(sample.points), -1)
-    clustered = _MOST_IN_A_TREE if settings.clustering == "average" else sampled
+    clustered = min(clustered, _MOST_IN_A_TREE) if settings.clustering == "average" else clustered
     if min(clustered, len(clusters)) > 1:
         clusters[:clustered] = METHODS[settings.clustering](
             _rows(sample, slice(clustered)), settings
@@ -68,7 +69,7 @@ def _stability(sample: Sample, clusters: Clusters, settings: Settings) -> Vector
     total = np.zeros(len(sizes))
     for _ in range(_RESAMPLINGS):
         rows = random.choice(len(clusters), size, replace=False)
-        again = _partition(_rows(sample, rows), size, settings)
+        again = partition(_rows(sample, rows), size, size, settings)
         shared = np.zeros((len(sizes), again.max() + 1))
         np.add.at(shared, (clusters[rows], again), 1)
         union = shared.sum(1, keepdims=True) + shared.sum(0) - shared

@@ -1,0 +1,1 @@
+"""Measure the lexicon against labelled data."""
