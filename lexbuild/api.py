@@ -1,6 +1,6 @@
 """The Python API. Each method imports what it needs, so that a lookup does not wait for torch."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import cached_property
 from io import StringIO
@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from lexbuild.build.pipeline import Built
     from lexbuild.corpus.catalogue import Corpus
     from lexbuild.corpus.loading import Added
+    from lexbuild.curation.changes import Change
+    from lexbuild.curation.conflicts import Versions
+    from lexbuild.curation.differences import Difference
+    from lexbuild.curation.service import Outcome
     from lexbuild.exporters import Exported
     from lexbuild.progress import Progress
     from lexbuild.use.model import Model
@@ -86,21 +90,107 @@ class Lexicon:
 
         return build_lexicon(self.home, self.database, chosen, self.progress)
 
-    def entries(self, lemma: str) -> list[Entry]:
+    def entries(self, lemma: str, release: str | None = None) -> list[Entry]:
         """The verb, the noun, or both."""
-        with self.database.snapshot() as connection:
+        with self.database.snapshot(release) as connection:
             require_published(connection)
             return look_up(connection, lemma)
 
-    def sql(self, query: str, parameters: Parameters = None) -> list[dict[str, Any]]:
+    def sql(
+        self, query: str, parameters: Parameters = None, release: str | None = None
+    ) -> list[dict[str, Any]]:
         """Run one read-only statement. Parameters are psycopg's: %s or %(name)s."""
-        with self.stream_sql(query, parameters) as result:
+        with self.stream_sql(query, parameters, release) as result:
             return [dict(zip(result.columns, row, strict=True)) for row in result.rows]
 
     def stream_sql(
-        self, query: str, parameters: Parameters = None
+        self, query: str, parameters: Parameters = None, release: str | None = None
     ) -> AbstractContextManager[Result]:
-        return run_query(self.database.reader_url, query, parameters)
+        return run_query(self.database.reader_url, query, parameters, release)
+
+    def decide(
+        self,
+        *changes: "Change",
+        author: str | None = None,
+        reason: str = "",
+        versions: "Versions | None" = None,
+        preview: bool = False,
+    ) -> "Outcome":
+        """Record changes of `lexbuild.curation.changes`, all or none.
+
+        Raises Conflict if a sense or entry in `versions` has been changed since that version.
+        """
+        from lexbuild.curation.service import decide, sign
+
+        read = {} if versions is None else versions
+        return decide(self.database, changes, sign(author, reason), read, preview)
+
+    def undo(
+        self,
+        decision_id: int | None = None,
+        author: str | None = None,
+        reason: str = "",
+        preview: bool = False,
+    ) -> "Outcome":
+        """Take back a decision and those recorded with it; by default, the author's last."""
+        from lexbuild.curation.service import sign, undoing
+
+        with self.database.snapshot() as connection:
+            undos = undoing(connection, decision_id, sign(author).author)
+        return self.decide(*undos, author=author, reason=reason, preview=preview)
+
+    def import_dictionary(
+        self,
+        path: PathLike,
+        author: str | None = None,
+        encoding: str = "utf-8",
+        preview: bool = False,
+    ) -> "Outcome":
+        """Add the senses of a table with the columns lemma, id, gloss and examples."""
+        from lexbuild.curation.dictionary import import_dictionary
+
+        return import_dictionary(self.database, Path(path).expanduser(), author, encoding, preview)
+
+    def assign_senses(self, lemma: str, limit: int | None = None) -> int:
+        """Give senses to a verb's occurrences outside the sample, and count them."""
+        from lexbuild.use.assignment import assign_senses
+
+        with self.database.engine.connect() as connection:
+            return assign_senses(connection, self.model(connection), lemma, limit, self.progress)
+
+    def review_queue(
+        self,
+        headwords: Iterable[str] | None = None,
+        assignee: str | None = None,
+        status: str | None = None,
+        limit: int | None = None,
+    ) -> list[dict[str, Any]]:
+        """The senses that most need an editor, the most urgent first."""
+        from lexbuild.curation.review import QUEUE, queue_filters
+
+        return self.sql(QUEUE, queue_filters(headwords, assignee, status, limit))
+
+    def release(self, name: str, author: str | None = None, note: str = "") -> None:
+        """Freeze the curated lexicon under a name."""
+        from lexbuild.curation.releases import make_release
+        from lexbuild.curation.service import sign
+
+        make_release(self.database, name, sign(author, note))
+
+    def diff(
+        self, old: int | str | None = None, new: int | str | None = None
+    ) -> list["Difference"]:
+        """Between build ids or release names; by default, from the previous build to this one."""
+        from lexbuild.curation.differences import compare
+
+        with self.database.snapshot() as connection:
+            return compare(connection, old, new)
+
+    def publish(self, build_id: int) -> None:
+        """Publish an earlier build again, with today's decisions."""
+        from lexbuild.build.publishing import publish_again
+
+        publish_again(self.database, build_id)
 
     def tag(self, text: str, parser: str | None = None) -> list["Tagged"]:
         """Label plain text or CoNLL-U."""

@@ -78,6 +78,11 @@ def search_key(word: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+class Headword(NamedTuple):
+    lemma: str
+    pos: str
+
+
 class Occurrence(NamedTuple):
     """A word in a sentence. Reparsing or replacing a file does not change it."""
 

@@ -3,41 +3,57 @@
 
 CREATE SCHEMA IF NOT EXISTS lexicon;
 
-CREATE OR REPLACE FUNCTION lexbuild.occurrence_id(sentence_id bigint, span_start int, span_end int)
+CREATE OR REPLACE FUNCTION lexicon.search_key(word text)
 RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN lpad(to_hex(sentence_id), 16, '0') || ':' || span_start::text || '-' || span_end::text;
-
-CREATE OR REPLACE VIEW lexbuild.published AS
-SELECT id FROM lexbuild.build WHERE status = 'published';
+RETURN regexp_replace(
+    replace(replace(replace(replace(replace(
+        lower(normalize(word, NFKD)), 'Œ', 'oe'), 'œ', 'oe'), 'Æ', 'ae'), 'æ', 'ae'), 'ß', 'ss'),
+    '[\u0300-\u036f]', '', 'g');
 
 CREATE OR REPLACE VIEW lexicon.entry AS
-SELECT lemma, pos, frequency, documents, search_key
+SELECT lemma, pos, frequency, documents, search_key, status, assignee, note, version
 FROM lexbuild.entry
-WHERE build_id = (TABLE lexbuild.published);
+WHERE build_id = (TABLE lexbuild.published) AND NOT hidden;
+
+CREATE OR REPLACE VIEW lexicon.hidden_entry AS
+SELECT lemma, pos, frequency, note, version
+FROM lexbuild.entry
+WHERE build_id = (TABLE lexbuild.published) AND hidden;
 
 CREATE OR REPLACE VIEW lexicon.noun_signature AS
-SELECT lemma, frequency, ani, nat, man, inf, dyn, sta, outside, sample_size
-FROM lexbuild.noun_signature JOIN lexbuild.entry USING (build_id, lemma)
-WHERE build_id = (TABLE lexbuild.published) AND pos = 'NOUN';
+SELECT lemma, frequency,
+       coalesce((six -> 'ANI')::real, ani) AS ani, coalesce((six -> 'NAT')::real, nat) AS nat,
+       coalesce((six -> 'MAN')::real, man) AS man, coalesce((six -> 'INF')::real, inf) AS inf,
+       coalesce((six -> 'DYN')::real, dyn) AS dyn, coalesce((six -> 'STA')::real, sta) AS sta,
+       coalesce((six -> 'outside')::real, outside) AS outside,
+       coalesce(sample_size, 0) AS sample_size, six IS NOT NULL AS curated
+FROM (SELECT *, supersenses -> 'six' AS six FROM lexbuild.entry) entry
+LEFT JOIN lexbuild.noun_signature USING (build_id, lemma)
+WHERE build_id = (TABLE lexbuild.published) AND pos = 'NOUN' AND NOT hidden
+  AND (sample_size IS NOT NULL OR six IS NOT NULL);
 
 CREATE OR REPLACE VIEW lexicon.noun_supersense AS
 SELECT lemma, inventory, supersense, score
-FROM lexbuild.noun_supersense
+FROM lexbuild.curated_supersense
 WHERE build_id = (TABLE lexbuild.published);
 
+-- This view and the next leave out the classes to which an editor has given a score of 0.
 CREATE OR REPLACE VIEW lexicon.noun_example AS
 SELECT lemma, supersense, rank, sentence,
        lexbuild.occurrence_id(sentence_id, span_start, span_end) AS occurrence_id, corpus, document
-FROM lexbuild.noun_example
-WHERE build_id = (TABLE lexbuild.published);
+FROM lexbuild.noun_example JOIN lexbuild.entry USING (build_id, lemma)
+WHERE build_id = (TABLE lexbuild.published) AND pos = 'NOUN' AND NOT hidden
+  AND NOT EXISTS (SELECT FROM jsonb_each(supersenses) WHERE value -> supersense = '0');
 
 CREATE OR REPLACE VIEW lexicon.noun_polysemy AS
 SELECT lemma, frequency, first, second, kind, share, together
 FROM lexbuild.noun_polysemy JOIN lexbuild.entry USING (build_id, lemma)
-WHERE build_id = (TABLE lexbuild.published) AND pos = 'NOUN';
+WHERE build_id = (TABLE lexbuild.published) AND pos = 'NOUN' AND NOT hidden
+  AND NOT EXISTS (SELECT FROM jsonb_each(supersenses) WHERE '0' IN (value -> first, value -> second));
 
 CREATE OR REPLACE VIEW lexicon.verb_sense AS
-SELECT sense_id, lemma, rank, label, gloss, status, share, sample_size, confidence, form, reflexive
+SELECT sense_id, lemma, rank, label, gloss, status, share, sample_size, confidence, form, reflexive,
+       note, registers, domains, outside_id, flag, version
 FROM lexbuild.verb_sense
 WHERE build_id = (TABLE lexbuild.published);
 
@@ -46,7 +62,7 @@ SELECT link.sense_id, sense.lemma, link.similar_id, other.lemma AS similar_lemma
 FROM lexbuild.similar_sense link
 JOIN lexbuild.verb_sense sense USING (build_id, sense_id)
 JOIN lexbuild.verb_sense other ON (other.build_id, other.sense_id) = (link.build_id, link.similar_id)
-WHERE link.build_id = (TABLE lexbuild.published);
+WHERE link.build_id = (TABLE lexbuild.published) AND other.status <> 'rejected';
 
 CREATE OR REPLACE VIEW lexicon.verb_frame AS
 SELECT lemma, frame, frequency, share, voices, auxiliary, mood
@@ -87,42 +103,57 @@ WHERE build_id = (TABLE lexbuild.published);
 
 CREATE OR REPLACE VIEW lexicon.example AS
 SELECT example.sense_id, lemma, frame, example.rank, sentence, idiom, frame_rank,
-       lexbuild.occurrence_id(sentence_id, span_start, span_end) AS occurrence_id, corpus, document
+       lexbuild.occurrence_id(sentence_id, span_start, span_end) AS occurrence_id, corpus, document,
+       pinned, span_start - shift AS keyword_start, span_end - shift AS keyword_end
 FROM lexbuild.example
 JOIN lexbuild.verb_sense USING (build_id, sense_id)
 LEFT JOIN lexbuild.sense_frame frame
   ON (frame.build_id, frame.sense_id, frame.rank) = (example.build_id, example.sense_id, frame_rank)
 WHERE example.build_id = (TABLE lexbuild.published);
 
--- A repeated sentence is one line, credited to the first of its documents by name.
-CREATE OR REPLACE VIEW lexbuild.cited_sentence AS
-SELECT sentence.id, sentence.text, sentence.tokens, origin.corpus, origin.document
-FROM lexbuild.sentence
-LEFT JOIN LATERAL (
-    SELECT corpus.name AS corpus, document.name AS document
-    FROM lexbuild.document_sentence link
-    JOIN lexbuild.document ON document.id = link.document_id
-    JOIN lexbuild.source ON source.id = document.source_id
-    JOIN lexbuild.corpus ON corpus.id = source.corpus_id
-    WHERE link.sentence_id = sentence.id
-    ORDER BY corpus.name COLLATE "C", document.name COLLATE "C"
-    LIMIT 1
-) origin ON true;
-
 CREATE OR REPLACE VIEW lexicon.concordance AS
-SELECT lexbuild.occurrence_id(word.sentence_id, word.span_start, word.span_end) AS occurrence_id,
-       word.lemma, word.pos, use.sense_id, use.frame,
-       left(text, word.span_start) AS left_context,
-       substr(text, word.span_start + 1, word.span_end - word.span_start) AS keyword,
-       substr(text, word.span_end + 1) AS right_context,
-       corpus, document, use.idiom, use.sampled, use.margin
-FROM lexbuild.occurrence word
-JOIN lexicon.entry USING (lemma, pos)
-JOIN lexbuild.cited_sentence ON cited_sentence.id = word.sentence_id
-LEFT JOIN lexbuild.verb_use use
-  ON use.build_id = (TABLE lexbuild.published) AND word.pos = 'VERB'
- AND (use.lemma, use.sentence_id, use.span_start, use.span_end)
-   = (word.lemma, word.sentence_id, word.span_start, word.span_end);
+SELECT lexbuild.occurrence_id(sentence_id, span_start, span_end) AS occurrence_id,
+       lemma, pos, sense_id, frame,
+       left(text, span_start) AS left_context,
+       substr(text, span_start + 1, span_end - span_start) AS keyword,
+       substr(text, span_end + 1) AS right_context,
+       corpus, document, idiom, sampled, margin, placed
+FROM (
+    -- The corpus's lines that no decision has changed. A release, which outlives corpora, has none.
+    SELECT word.sentence_id, word.span_start, word.span_end, word.lemma, word.pos,
+           coalesce(use.sense_id, assigned.sense_id) AS sense_id, use.frame, use.idiom, use.sampled,
+           use.margin, false AS placed, text, corpus, document
+    FROM lexbuild.occurrence word
+    JOIN lexicon.entry USING (lemma, pos)
+    JOIN lexbuild.cited_sentence ON cited_sentence.id = word.sentence_id
+    LEFT JOIN lexbuild.verb_use use
+      ON use.build_id = (TABLE lexbuild.published) AND word.pos = 'VERB'
+     AND (use.lemma, use.sentence_id, use.span_start, use.span_end)
+       = (word.lemma, word.sentence_id, word.span_start, word.span_end)
+    LEFT JOIN lexbuild.assigned_use assigned
+      ON assigned.build_id = (TABLE lexbuild.published) AND word.pos = 'VERB'
+     AND (assigned.lemma, assigned.sentence_id, assigned.span_start, assigned.span_end)
+       = (word.lemma, word.sentence_id, word.span_start, word.span_end)
+    WHERE (TABLE lexbuild.published) > 0 AND NOT EXISTS (
+        SELECT FROM lexbuild.curated_use own
+        WHERE own.build_id = (TABLE lexbuild.published) AND word.pos = 'VERB'
+          AND (own.lemma, own.sentence_id, own.span_start, own.span_end)
+            = (word.lemma, word.sentence_id, word.span_start, word.span_end))
+    UNION ALL
+    SELECT sentence_id, span_start, span_end, lemma, 'VERB',
+           coalesce(own.sense_id, assigned.sense_id), frame, idiom, sampled, margin, placed,
+           coalesce(live.text, kept.text), coalesce(live.corpus, kept.corpus),
+           coalesce(live.document, kept.document)
+    FROM lexbuild.curated_use own
+    LEFT JOIN lexbuild.assigned_use assigned
+         USING (build_id, lemma, sentence_id, span_start, span_end)
+    LEFT JOIN LATERAL (
+        SELECT * FROM lexbuild.cited_sentence WHERE id = sentence_id AND build_id > 0 LIMIT 1
+    ) live ON true
+    LEFT JOIN lexbuild.kept_sentence kept ON kept.id = sentence_id
+    WHERE build_id = (TABLE lexbuild.published) AND NOT excluded
+      AND (live.id IS NOT NULL OR placed OR build_id < 0)
+) line;
 
 CREATE OR REPLACE VIEW lexicon.corpus AS
 SELECT name, language, count(source.id) AS files, coalesce(sum(sentences), 0)::bigint AS sentences,
@@ -131,8 +162,66 @@ FROM lexbuild.corpus LEFT JOIN lexbuild.source ON source.corpus_id = corpus.id
 GROUP BY corpus.id;
 
 CREATE OR REPLACE VIEW lexicon.build AS
-SELECT id AS build_id, status, started_at, finished_at, language, encoder, settings, corpora, error
+SELECT id AS build_id, status, started_at, finished_at, language, encoder, settings, corpora, error,
+       published_at, EXISTS (SELECT FROM lexbuild.lemma_count WHERE build_id = build.id) AS kept
 FROM lexbuild.build;
+
+CREATE OR REPLACE VIEW lexicon.release AS
+SELECT name, build_id, last_decision_id, author, note, released_at
+FROM lexbuild.release;
+
+-- Undoing an undo restores a decision, so what counts is whether its chain of undos is odd.
+CREATE OR REPLACE VIEW lexicon.history AS
+SELECT id AS decision_id, batch_id, lemma, pos, kind, change, author, reason, decided_at, undoes,
+       (WITH RECURSIVE chain AS (
+            SELECT decision.id
+            UNION ALL
+            SELECT undo.id FROM lexbuild.decision undo JOIN chain ON undo.undoes = chain.id)
+        SELECT count(*) % 2 = 0 FROM chain) AS undone
+FROM lexbuild.decision;
+
+CREATE OR REPLACE VIEW lexicon.sense_lineage AS
+SELECT lemma, sense_id, successor_id, kind, NULL::int AS build_id, decision_id
+FROM lexbuild.lineage
+WHERE build_id = (TABLE lexbuild.published)
+UNION ALL
+SELECT lemma, sense_id, successor_id, kind, build_id, NULL
+FROM lexbuild.succession
+WHERE build_id <= ALL (SELECT build_id FROM lexbuild.release WHERE -id = (TABLE lexbuild.published));
+
+CREATE OR REPLACE FUNCTION lexicon.current_sense(asked int)
+RETURNS int LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog
+RETURN (
+    WITH RECURSIVE heir (id, steps) AS (
+        SELECT asked, 0
+        UNION ALL
+        SELECT successor_id, steps + 1 FROM heir, LATERAL (
+            SELECT successor_id FROM lexicon.sense_lineage
+            WHERE lemma = (SELECT lemma FROM lexbuild.sense WHERE id = asked)
+              AND sense_id = heir.id AND kind = 'merge'
+            ORDER BY build_id DESC NULLS FIRST LIMIT 1) next
+    ) CYCLE id SET looped USING path
+    SELECT id FROM heir JOIN lexicon.verb_sense ON sense_id = id ORDER BY steps LIMIT 1);
+
+-- Priority grows with the occurrences at stake, and what puts an editor's work at risk comes first.
+CREATE OR REPLACE VIEW lexicon.review_queue AS
+SELECT sense.lemma, sense_id, label, reason,
+       round((urgency + weight * ln(2 + frequency * share))::numeric, 2)::real AS priority,
+       frequency, entry.status, assignee
+FROM lexbuild.verb_sense sense
+JOIN lexbuild.entry USING (build_id, lemma)
+JOIN lexbuild.sense registered ON registered.id = sense_id,
+LATERAL (SELECT sense.status IN ('induced', 'added') AS open) review,
+LATERAL (VALUES
+    (flag, 100, 1, flag IS NOT NULL),
+    ('new', 0, 1, open AND first_build_id = build_id AND EXISTS (
+        SELECT FROM lexbuild.build WHERE id < first_build_id AND published_at IS NOT NULL)),
+    ('unstable', 0, 1 - confidence, open AND entry.status <> 'done' AND confidence < 0.6),
+    ('boundary', 0, borderline / (1.0 + greatest(borderline, share * sample_size)),
+        open AND entry.status <> 'done' AND borderline > 1)
+) concern (reason, urgency, weight, applies)
+WHERE build_id = (TABLE lexbuild.published) AND pos = 'VERB' AND applies
+  AND sense.status <> 'rejected';
 
 -- The embedded server has a role for users' queries.
 DO $$

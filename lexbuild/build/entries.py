@@ -1,8 +1,8 @@
-"""The entry stage: each headword with its counts."""
+"""The entry stage: every lemma's counts, and the headwords."""
 
 from lexbuild.build.run import Run
-from lexbuild.db import tables
-from lexbuild.db.database import copy_rows, driver
+from lexbuild.curation.rows import EntryRow, Rows
+from lexbuild.db.database import driver
 from lexbuild.sentence import search_key
 
 
@@ -12,8 +12,11 @@ def write_entries(run: Run) -> None:
                    FROM lexbuild.occurrence JOIN lexbuild.document_sentence USING (sentence_id)
                ) pairs GROUP BY lemma, pos"""
     documents = {(lemma, pos): count for lemma, pos, count in driver(run.connection).execute(query)}
-    rows = (
-        (run.id, *entry, run.plan.frequencies[entry], documents[entry], search_key(entry.lemma))
-        for entry in run.plan.entries
-    )
-    copy_rows(run.connection, tables.entry, rows)
+    entries = set(run.plan.entries)
+    counts = {word: (n, documents[word]) for word, n in run.plan.frequencies.items()}
+    rows = Rows()
+    for word, figures in counts.items():
+        rows.add("lemma_count", *word, *figures, word in entries)
+        if word in entries:
+            rows.add("entry", *EntryRow(*word, *figures, search_key(word.lemma)))
+    rows.write(run.connection, run.id)

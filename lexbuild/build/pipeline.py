@@ -1,6 +1,5 @@
 """Run a build from the sample to its publication."""
 
-import shutil
 from contextlib import suppress
 from dataclasses import asdict
 from time import monotonic
@@ -8,17 +7,20 @@ from typing import NamedTuple
 from uuid import uuid4
 
 import numpy as np
-from sqlalchemy import Connection, func, select, text
+from sqlalchemy import Connection, func, text
 from sqlalchemy.exc import SQLAlchemyError
 
 from lexbuild.build.contexts import write_indexes
 from lexbuild.build.entries import write_entries
 from lexbuild.build.nouns import describe_nouns, seeds_to_sample
+from lexbuild.build.publishing import prune, publish
 from lexbuild.build.run import Run
 from lexbuild.build.sampling import Plan, make_plan
+from lexbuild.build.steering import encode_placed, read_verdicts
 from lexbuild.build.vector_cache import encode_sentences, missing_sentences, open_store
 from lexbuild.build.verbs import describe_verbs
 from lexbuild.corpus.catalogue import choose_language, list_corpora
+from lexbuild.curation import log
 from lexbuild.db import tables
 from lexbuild.db.database import Database
 from lexbuild.encoding.encoder import Encoder
@@ -29,6 +31,8 @@ from lexbuild.progress import Progress
 from lexbuild.settings import Settings
 
 _build = tables.build
+_REWIND_SENSE_IDS = """SELECT setval(pg_get_serial_sequence('lexbuild.sense', 'id'),
+                                     coalesce(max(id), 0) + 1, false) FROM lexbuild.sense"""
 
 
 class Built(NamedTuple):
@@ -50,11 +54,15 @@ def build_lexicon(home: Home, database: Database, settings: Settings, progress: 
         language = load_language(choose_language(connection, None))
         encoder = Encoder.for_settings(settings)
         seeds = seeds_to_sample(settings, language, encoder.key)
-        plan = make_plan(connection, settings, language, seeds)
+        shown = {entry for entry, found in read_verdicts(connection).items() if not found.hidden}
+        plan = make_plan(connection, settings, language, seeds, shown)
         token = uuid4().hex
         build_id = _begin(connection, token, language.code, settings, encoder.key)
         try:
             encoded = _encode(connection, home, encoder, plan, progress)
+            # Encoding can take hours, and what was decided meanwhile should steer this build too.
+            curated = read_verdicts(connection)
+            encode_placed(connection, home, encoder, curated, progress)
             key = encoder.key
             del encoder  # Its weights would otherwise stay in memory beside the workers.
             vectors = open_store(connection, home.folder("vectors"), key)
@@ -62,14 +70,14 @@ def build_lexicon(home: Home, database: Database, settings: Settings, progress: 
                 build_id, token, home, connection, settings, language, plan, key, vectors, progress
             )
             write_entries(run)
-            senses = describe_verbs(run, describe_nouns(run))
+            senses = describe_verbs(run, describe_nouns(run), curated)
             write_indexes(run)
-            _publish(connection, build_id)
+            publish(connection, build_id)
         except BaseException as error:
             _record_failure(connection, database, build_id, error)
             progress.say("The build stopped. The previous lexicon, if any, is still in place.")
             raise
-        _tidy(connection, home)
+        prune(connection, home)
     verbs = sum(entry.pos == "VERB" for entry in plan.entries)
     found = {entry.lemma.casefold() for entry in plan.entries}
     missing = [lemma for lemma in settings.headwords or () if lemma.casefold() not in found]
@@ -81,6 +89,9 @@ def _begin(connection: Connection, token: str, language: str, settings: Settings
     # We hold the writer's lock, so any other build that looks alive was killed.
     killed = _build.update().where(_build.c.status == "running")
     connection.execute(killed.values(status="failed", error="The process was killed."))
+    # No reader saw the ids that a failed build or a preview took, so a second try gets the same.
+    log.lock(connection)
+    connection.execute(text(_REWIND_SENSE_IDS))
     row = _build.insert().values(
         token=token,
         status="running",
@@ -109,17 +120,6 @@ def _encode(
     return len(missing)
 
 
-def _publish(connection: Connection, build_id: int) -> None:
-    """Commit the stages' rows and the change of build together."""
-    # Without statistics on the new rows, the first lookups would get very slow plans.
-    connection.execute(text("ANALYZE " + ", ".join(table.fullname for table in tables.PER_BUILD)))
-    previous = _build.update().where(_build.c.status == "published")
-    connection.execute(previous.values(status="superseded"))
-    this = _build.update().where(_build.c.id == build_id)
-    connection.execute(this.values(status="published", finished_at=func.clock_timestamp()))
-    connection.commit()
-
-
 def _record_failure(
     connection: Connection, database: Database, build_id: int, error: BaseException
 ) -> None:
@@ -129,15 +129,3 @@ def _record_failure(
     # If the database itself is what failed, the next build marks this one.
     with suppress(SQLAlchemyError), database.engine.begin() as other:
         other.execute(failed.values(status="failed", error=reason, finished_at=func.now()))
-
-
-def _tidy(connection: Connection, home: Home) -> None:
-    """Keep the rows and indexes of the published build and of the one before it."""
-    finished = select(_build.c.id, _build.c.token).where(_build.c.status != "failed")
-    kept = dict(connection.execute(finished.order_by(_build.c.id.desc()).limit(2)).tuples().all())
-    for table in tables.PER_BUILD:
-        connection.execute(table.delete().where(table.c.build_id < min(kept)))
-    connection.commit()
-    for folder in home.folder("index").iterdir():
-        if folder.name not in kept.values():
-            shutil.rmtree(folder, ignore_errors=True)

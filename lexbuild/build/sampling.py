@@ -15,17 +15,12 @@ from lexbuild.db.database import driver
 from lexbuild.encoding.vectors import Keys, vector_keys
 from lexbuild.errors import LexbuildError
 from lexbuild.languages import Language
-from lexbuild.sentence import Occurrence
+from lexbuild.sentence import Headword, Occurrence
 from lexbuild.settings import Settings
 
 # One occurrence is all that a small corpus may have; in a large one it is usually a mistake.
 _MIN_FREQUENCY_BY_OCCURRENCES = ((1_000_000, 5), (100_000, 3), (10_000, 2), (0, 1))
 _MOST_EVIDENCE = {"VERB": 1000, "NOUN": None}
-
-
-class Headword(NamedTuple):
-    lemma: str
-    pos: str
 
 
 class Occurrences(NamedTuple):
@@ -39,8 +34,8 @@ class Occurrences(NamedTuple):
     sampled: int
 
     def first(self, count: int) -> "Occurrences":
-        columns = (self.sentences, self.starts, self.ends, self.keys)
-        return Occurrences(*(column[:count] for column in columns), min(count, self.sampled))
+        spans = (self.sentences[:count], self.starts[:count], self.ends[:count])
+        return Occurrences(*spans, self.keys[:count], min(count, self.sampled))
 
     def spans(self) -> list[Occurrence]:
         columns = (self.sentences.tolist(), self.starts.tolist(), self.ends.tolist())
@@ -57,17 +52,24 @@ class Plan(NamedTuple):
 
 
 def make_plan(
-    connection: Connection, settings: Settings, language: Language, seeds: Collection[str]
+    connection: Connection,
+    settings: Settings,
+    language: Language,
+    seeds: Collection[str],
+    curated: Collection[Headword] = (),
 ) -> Plan:
-    """`seeds` are nouns to sample even if they get no entry."""
+    """`seeds` are nouns to sample even if they get no entry. `curated` get one whatever the
+    settings say, as long as the corpus has them."""
     frequencies, words = _count_lemmas(connection, language)
     if not frequencies:
         raise LexbuildError("There is no verb or noun to build from. Run: lexbuild corpus add PATH")
-    entries = _choose_entries(words, frequencies, settings)
+    chosen = set(_choose_entries(words, frequencies, settings))
+    entries = [word for word in frequencies if word in chosen or word in curated]
     usual = {"VERB": settings.verb_sample, "NOUN": settings.noun_sample}
     sizes = {Headword(seed, "NOUN"): settings.noun_sample for seed in seeds}
     for entry in entries:
-        sizes[entry] = settings.headword_sample if settings.headwords else usual[entry.pos]
+        listed = settings.headwords and entry in chosen
+        sizes[entry] = settings.headword_sample if listed else usual[entry.pos]
     evidence = _draw(connection, sizes)
     verbs = {lemma: found for (lemma, pos), found in evidence.items() if pos == "VERB"}
     nouns = {lemma: found for (lemma, pos), found in evidence.items() if pos == "NOUN"}

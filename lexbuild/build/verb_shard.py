@@ -13,14 +13,18 @@ from sqlalchemy import URL, Connection
 from lexbuild.build.clauses import Location, load_clauses
 from lexbuild.build.nouns import NounTypes
 from lexbuild.build.sampling import Occurrences
-from lexbuild.build.senses import Member, Row, describe
+from lexbuild.build.steering import identify, steer
+from lexbuild.curation.case import Line, analyse
+from lexbuild.curation.description import Describer, Member, telling_fillers, without_spare_examples
+from lexbuild.curation.rows import BORDERLINE, Rows, sense_rows
+from lexbuild.curation.verdicts import Claim, Verdicts
 from lexbuild.db.arrays import Arrays
 from lexbuild.db.database import driver, open_engine
 from lexbuild.db.sentences import read_cited
-from lexbuild.encoding.vectors import VectorStore, occurrence_keys
+from lexbuild.encoding.vectors import Vectors, VectorStore, occurrence_keys
 from lexbuild.languages import load_language
 from lexbuild.senses.features import with_valency
-from lexbuild.senses.identity import match_senses
+from lexbuild.senses.identity import trace_lineage
 from lexbuild.senses.induction import induce
 from lexbuild.senses.labels import Profile
 from lexbuild.senses.space import Space, unit
@@ -43,53 +47,47 @@ class Shared(NamedTuple):
     frequencies: dict[str, int]
 
 
+class Task(NamedTuple):
+    lemma: str
+    frequency: int
+    encoded: Occurrences
+    verdicts: Verdicts
+
+
 class Shard(NamedTuple):
     shared: Path
-    verbs: dict[str, Occurrences]
+    verbs: list[Task]
     clauses: list[Location]
 
 
 class InducedSense(NamedTuple):
-    previous_id: int | None
+    id: int
+    """Negative, and valid only within its verb, for a sense that is yet to be registered."""
     profile: Profile
     reflexive: str | None
     share: float
     confidence: float
-    rows: dict[str, list[Row]]
-
-
-class Placed(NamedTuple):
-    """An occurrence as it is stored; only encoded ones have a sense, as an index."""
-
-    occurrence: Occurrence
-    sampled: bool
-    sense: int | None
-    typicality: float | None
-    margin: float | None
-    frame: str | None
-    idiom: str | None
-    analysis: str
+    borderline: int
+    rows: Rows
 
 
 class InducedVerb(NamedTuple):
     valency: Verb
     sample_size: int
     senses: list[InducedSense]
-    """The most frequent first."""
+    """In the order of the centroids."""
     arrays: Arrays
-    placed: list[Placed]
+    lines: dict[Occurrence, Line]
+    lineage: list[tuple[int, int, str]]
 
 
 def induce_shard(shard: Shard) -> list[InducedVerb]:
     shared = _load(shard.shared)
-    clauses: dict[str, list[Clause]] = {lemma: [] for lemma in shard.verbs}
+    clauses: dict[str, list[Clause]] = {task.lemma: [] for task in shard.verbs}
     for clause in load_clauses(shard.clauses):
         clauses[clause.lemma].append(clause)
     with open_engine(shared.url).connect() as connection:
-        return [
-            _induce_verb(connection, shared, lemma, clauses.pop(lemma), encoded)
-            for lemma, encoded in shard.verbs.items()
-        ]
+        return [_induce_verb(connection, shared, t, clauses.pop(t.lemma)) for t in shard.verbs]
 
 
 @lru_cache(maxsize=1)
@@ -99,8 +97,9 @@ def _load(path: Path) -> Shared:
 
 
 def _induce_verb(
-    connection: Connection, shared: Shared, lemma: str, clauses: list[Clause], encoded: Occurrences
+    connection: Connection, shared: Shared, task: Task, clauses: list[Clause]
 ) -> InducedVerb:
+    lemma, frequency, encoded, verdicts = task
     language, types = load_language(shared.language), shared.noun_types.by_lemma
     valency = learn_verb(lemma, clauses, shared.background, language, types)
     uses = {Occurrence(c.sentence_id, c.start, c.end): valency.analyse(c, types) for c in clauses}
@@ -114,35 +113,60 @@ def _induce_verb(
     points = with_valency(contexts, evidence, shared.space)
     induced = induce(points, raw, encoded.sampled, shared.space, shared.settings)
     typicality, margin = (fit.tolist() for fit in induced.centroids.fit(points, induced.clusters))
+    clusters = dict(zip(spans, induced.clusters.tolist(), strict=True))
     previous = _previous_senses(connection, shared.previous_build, lemma)
-    matched = match_senses(dict(zip(spans, induced.clusters.tolist(), strict=True)), previous)
+    matched = identify(clusters, previous, verdicts)
+    ids = [matched.get(cluster, -1 - cluster) for cluster in range(len(induced.confidence))]
+    assigned = {span: ids[cluster] for span, cluster in clusters.items()}
+    drawn = _steer(connection, shared, valency, verdicts, assigned, points)
 
     sentences = read_cited(connection, encoded.sentences.tolist())
-    placed = [
-        Placed(span, False, None, None, None, use.frame, use.idiom, _json(use))
+    describer = Describer(
+        lemma, language, sentences, shared.frequencies, frequency, encoded.sampled
+    )
+    lines = {
+        span: Line(False, None, None, None, use.frame, use.idiom, _json(use))
         for span, use in uses.items()
-    ]
+    }
     senses = []
     for cluster, confidence in enumerate(induced.confidence.tolist()):
         rows = np.flatnonzero(induced.clusters == cluster).tolist()
         members = [Member(spans[n], evidence[n], n < encoded.sampled, typicality[n]) for n in rows]
-        share = sum(member.sampled for member in members) / encoded.sampled
-        frequency = max(round(share * len(clauses)), len(members))
-        sense = describe(lemma, members, sentences, language, shared.frequencies, frequency)
-        placed += [
-            Placed(span, sampled, cluster, fit, margin[n], final.frame, final.idiom, _json(use))
-            for n, (span, use, sampled, fit), final in zip(
-                rows, members, sense.valency.uses, strict=True
+        sense = without_spare_examples(describer.describe(members))
+        for n, (span, use, sampled, fit), final in zip(rows, members, sense.uses, strict=True):
+            reading = (final.frame, final.idiom, _json(use))
+            lines[span] = Line(
+                sampled, ids[cluster], fit, margin[n], *reading, *drawn.get(span, ())
             )
-        ]
-        centroid, fillers = unit(contexts[rows].mean(0)), sense.telling_fillers()
-        profile = Profile(lemma, sense.valency.display, centroid, len(rows), fillers)
-        old_id = matched.get(cluster)
-        senses.append(
-            InducedSense(old_id, profile, sense.valency.se, share, confidence, sense.rows)
-        )
+        centroid = unit(contexts[rows].mean(0))
+        profile = Profile(lemma, sense.display, centroid, len(rows), telling_fillers(sense))
+        borderline = sum(margin[n] < BORDERLINE for n in rows) * (len(ids) > 1)
+        figures = (describer.share(members), confidence, borderline)
+        described = sense_rows(sense, members, sentences, {})
+        senses.append(InducedSense(ids[cluster], profile, sense.se, *figures, described))
     arrays = {**induced.centroids._asdict(), "tree": induced.tree}
-    return InducedVerb(valency, encoded.sampled, senses, arrays, sorted(placed))
+    lineage = trace_lineage(assigned, previous)
+    return InducedVerb(valency, encoded.sampled, senses, arrays, lines, lineage)
+
+
+def _steer(
+    connection: Connection,
+    shared: Shared,
+    valency: Verb,
+    verdicts: Verdicts,
+    assigned: Mapping[Occurrence, int],
+    points: Vectors,
+) -> dict[Occurrence, Claim]:
+    if not verdicts.senses:
+        return {}
+    located = dict(zip(assigned, points, strict=True))
+    if others := [word for word in verdicts.placed if word not in assigned]:
+        language, types = load_language(shared.language), shared.noun_types.by_lemma
+        cited = read_cited(connection, {word.sentence_id for word in others})
+        uses = [analyse(cited[w.sentence_id].sentence, w, valency, language, types) for w in others]
+        contexts = shared.space.project(shared.vectors.read(occurrence_keys(others, "VERB")))
+        located |= zip(others, with_valency(contexts, uses, shared.space), strict=True)
+    return steer(assigned, located, verdicts)
 
 
 def _typed_in_context(spans: Sequence[Occurrence], uses: list[Use], types: NounTypes) -> list[Use]:

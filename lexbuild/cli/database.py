@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
-from lexbuild.cli.options import open_lexicon
+from lexbuild.cli.options import Release, open_lexicon
 from lexbuild.cli.output import Format, print_rows
 from lexbuild.db.server import conninfo, program
+from lexbuild.errors import LexbuildError
+from lexbuild.use.recipes import find_recipe, list_recipes
 
 app = typer.Typer(help="Manage the database.", no_args_is_help=True)
 
@@ -16,13 +18,21 @@ app = typer.Typer(help="Manage the database.", no_args_is_help=True)
 def sql(
     query: Annotated[str | None, typer.Argument(help="Without one, psql starts.")] = None,
     style: Annotated[Format, typer.Option("--format")] = Format.TABLE,
+    recipe: Annotated[str | None, typer.Option(help="Run one of: lexbuild db recipes")] = None,
+    release: Release = None,
 ) -> None:
     """Query the views of the schema lexicon, read-only."""
     lexicon = open_lexicon()
+    if recipe is not None:
+        if query is not None:
+            raise LexbuildError("Give a query or a recipe, not both.")
+        query = find_recipe(recipe).query
     if query is not None:
-        with lexicon.stream_sql(query) as result:
+        with lexicon.stream_sql(query, release=release) as result:
             print_rows(result.columns, result.rows, style)
         return
+    if release is not None:
+        raise LexbuildError(f"To read a release in psql, run: SET lexbuild.release = '{release}';")
     url = lexicon.database.reader_url
     # On the command line, the password would show in the list of processes.
     secret = url.password or url.query.get("password")
@@ -42,6 +52,24 @@ def url() -> None:
     # libpq does not read + as a space.
     query = urlencode(reader.query, doseq=True, quote_via=quote)
     print(f"{reader.set(query={}).render_as_string(hide_password=False)}?{query}")
+
+
+@app.command()
+def recipes(name: Annotated[str | None, typer.Argument(help="Print its SQL.")] = None) -> None:
+    """List the ready-made queries. Run one with: lexbuild sql --recipe NAME"""
+    if name is None:
+        print_rows(("recipe", "question"), (recipe[:2] for recipe in list_recipes()), Format.TABLE)
+    else:
+        print(find_recipe(name).query, end="")
+
+
+@app.command()
+def reference() -> None:
+    """Describe every recipe, function, view and column, in Markdown."""
+    from lexbuild.use.reference import write_reference
+
+    with open_lexicon().database.snapshot() as connection:
+        print(write_reference(connection), end="")
 
 
 @app.command()

@@ -19,9 +19,13 @@ _BAR = 20
 
 
 def print_entries(entries: Sequence[Entry], full: bool = False) -> None:
-    page = _Page(full)
     for entry in entries:
-        print(*page.verb(entry) if isinstance(entry, Verb) else page.noun(entry), "", sep="\n")
+        print(entry_text(entry, full), end="\n\n")
+
+
+def entry_text(entry: Entry, full: bool = False) -> str:
+    page = _Page(full)
+    return "\n".join(page.verb(entry) if isinstance(entry, Verb) else page.noun(entry))
 
 
 class _Page:
@@ -53,10 +57,16 @@ class _Page:
         facts = f"{sense.share:.0%} of {sense.sample_size}, confidence {sense.confidence:.2f}"
         title = _bold(f"{sense.rank}. {form}{sense.label}")
         yield f"  {title}   {facts}, sense {sense.id}"
+        marks = [sense.status * (sense.status != "induced"), sense.flag]
+        if marked := ", ".join(filter(None, [*marks, *sense.registers, *sense.domains])):
+            yield self._wrap(5, f"({marked})")
         if sense.gloss:
             yield self._wrap(5, sense.gloss)
+        if sense.note:
+            yield self._wrap(5, f"note: {sense.note}")
         main = [frame for frame in sense.frames[:_FRAMES] if frame.share >= _LEAST_FRAME_SHARE]
-        for frame in sense.frames if self.full else main or sense.frames[:1]:
+        # What an editor has worked on is shown whole.
+        for frame in sense.frames if self.full or sense.version else main or sense.frames[:1]:
             yield from self._frame(frame)
         yield from self._examples(5, sense.examples)
 
@@ -101,7 +111,11 @@ class _Page:
 
     def _heading(self, entry: Entry) -> str:
         counts = f"{_count(entry.frequency, 'occurrence')} in {_count(entry.documents, 'document')}"
-        return f"{_bold(entry.lemma)}  {entry.pos.lower()}, {counts}"
+        heading = f"{_bold(entry.lemma)}  {entry.pos.lower()}, {counts}"
+        if entry.version:
+            review = filter(None, [entry.status * (entry.status != "new"), entry.assignee])
+            heading += f"   ({', '.join([*review, f'version {entry.version}'])})"
+        return heading + (f"\n{self._wrap(2, f'note: {entry.note}')}" if entry.note else "")
 
     def _wrap(self, indent: int, text: str) -> str:
         margin = " " * indent

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from lexbuild.cli.entry_text import print_entries
-from lexbuild.cli.options import AsJson, Encoding, Parser, open_lexicon
+from lexbuild.cli.options import AsJson, Encoding, Parser, Release, open_lexicon
 from lexbuild.cli.output import Format, print_records, print_rows
 
 
@@ -15,9 +15,10 @@ def show(
     lemma: str,
     as_json: AsJson = False,
     full: Annotated[bool, typer.Option("--all", help="Every frame and example.")] = False,
+    release: Release = None,
 ) -> None:
     """Print a verb's or a noun's entry."""
-    entries = open_lexicon().entries(lemma)
+    entries = open_lexicon().entries(lemma, release)
     if as_json:
         print_records(entries)
     else:

@@ -9,6 +9,7 @@ from lexbuild.api import Lexicon
 Parser = Annotated[str | None, typer.Option(help="A spaCy model's name or folder, for plain text.")]
 Encoding = Annotated[str, typer.Option(help="The encoding of the files.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Release = Annotated[str | None, typer.Option(help="Read this release, not the present lexicon.")]
 
 
 def open_lexicon() -> Lexicon:

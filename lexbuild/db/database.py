@@ -49,12 +49,15 @@ class Database:
         return url.update_query_dict({"options": f"{url.query.get('options', '')} {options}"})
 
     @contextmanager
-    def snapshot(self) -> Iterator[Connection]:
+    def snapshot(self, release: str | None = None) -> Iterator[Connection]:
         """A connection that sees one state of the lexicon, whatever is published meanwhile."""
         with self.engine.connect() as connection:
-            yield connection.execution_options(
+            connection.execution_options(
                 isolation_level="REPEATABLE READ", postgresql_readonly=True
             )
+            if release is not None:
+                read_release(driver(connection), release)
+            yield connection
 
     @contextmanager
     def writer(self) -> Iterator[Connection]:
@@ -67,6 +70,15 @@ class Database:
                 )
             connection.commit()
             yield connection
+
+
+def read_release(database: psycopg.Connection[Any], name: str) -> None:
+    """Make the views show a release, until the transaction ends."""
+    names = [known for (known,) in database.execute("SELECT name FROM lexicon.release ORDER BY 1")]
+    if name not in names:
+        listed = ", ".join(names) or "none"
+        raise LexbuildError(f"There is no release named {name!r}. The releases are: {listed}.")
+    database.execute("SELECT set_config('lexbuild.release', %s, true)", (name,))
 
 
 def open_engine(url: URL) -> Engine:

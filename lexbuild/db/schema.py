@@ -54,5 +54,10 @@ def _migrate(connection: Connection) -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(resource("migrations")).replace("%", "%%"))
     command.upgrade(config, "head")
-    views = (resource("sql") / "views.sql").read_text(encoding="utf-8")
-    connection.exec_driver_sql(views, execution_options={"no_parameters": True})
+    create_views(connection)
+
+
+def create_views(connection: Connection) -> None:
+    for name in ("internals", "views", "comments"):
+        script = (resource("sql") / f"{name}.sql").read_text(encoding="utf-8")
+        connection.exec_driver_sql(script, execution_options={"no_parameters": True})

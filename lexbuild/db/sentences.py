@@ -1,4 +1,4 @@
-"""Read stored sentences."""
+"""Read stored sentences, and keep copies of those that must outlive their corpus."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -22,7 +22,48 @@ def read_sentences(connection: Connection, ids: Iterable[int]) -> dict[int, Sent
 
 
 def read_cited(connection: Connection, ids: Iterable[int]) -> dict[int, Cited]:
-    query = """SELECT id, text, tokens, corpus, document FROM lexbuild.cited_sentence
+    """From the corpus, or else from the kept copies."""
+    query = """SELECT id, text, tokens, corpus, document FROM lexbuild.known_sentence
                WHERE id = ANY(%b::bigint[])"""
     rows = driver(connection).execute(query, (list(ids),))
     return {row[0]: Cited(Sentence.unpack(*row[1:3]), *row[3:]) for row in rows}
+
+
+def keep_for_good(connection: Connection, ids: Iterable[int]) -> None:
+    statement = """
+        INSERT INTO lexbuild.kept_sentence
+        SELECT *, true FROM lexbuild.known_sentence WHERE id = ANY(%b::bigint[])
+        ON CONFLICT (id) DO UPDATE SET for_good = true WHERE NOT kept_sentence.for_good"""
+    driver(connection).execute(statement, (list(ids),))
+
+
+def keep_written(connection: Connection, written: Cited) -> None:
+    statement = """INSERT INTO lexbuild.kept_sentence VALUES (%s, %s, %s, %s, %s, true)
+                   ON CONFLICT DO NOTHING"""
+    sentence, *origin = written
+    row = (sentence.id, sentence.text, sentence.packed_tokens(), *origin)
+    driver(connection).execute(statement, row)
+
+
+def keep_evidence(connection: Connection, source_ids: Iterable[int]) -> None:
+    """Before files go: the kept builds need their senses' sentences to replay decisions."""
+    statement = """
+        INSERT INTO lexbuild.kept_sentence
+        SELECT *, false FROM lexbuild.cited_sentence WHERE id IN (
+            SELECT sentence_id FROM lexbuild.document
+            JOIN lexbuild.document_sentence ON document_id = document.id
+            JOIN lexbuild.occurrence USING (sentence_id)
+            JOIN lexbuild.verb_use USING (lemma, sentence_id, span_start, span_end)
+            WHERE source_id = ANY(%s) AND sense_id IS NOT NULL
+              AND build_id = ANY(ARRAY(SELECT build_id FROM lexicon.build WHERE kept)))
+        ON CONFLICT DO NOTHING"""
+    driver(connection).execute(statement, (list(source_ids),))
+
+
+def forget_evidence(connection: Connection) -> None:
+    """Drop the copies that no build, decision or release needs any more."""
+    driver(connection).execute(
+        """DELETE FROM lexbuild.kept_sentence kept WHERE NOT for_good AND NOT EXISTS (
+               SELECT FROM lexbuild.verb_use
+               WHERE sentence_id = kept.id AND sense_id IS NOT NULL)"""
+    )

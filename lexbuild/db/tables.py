@@ -3,9 +3,8 @@
 Tables of millions of rows have no foreign keys, which would halve the speed of COPY.
 """
 
-from typing import Any
-
 from sqlalchemy import (
+    ARRAY,
     REAL,
     BigInteger,
     Boolean,
@@ -13,130 +12,92 @@ from sqlalchemy import (
     Column,
     DateTime,
     ForeignKey,
-    Identity,
     Index,
     Integer,
     LargeBinary,
-    MetaData,
-    PrimaryKeyConstraint,
     SmallInteger,
     Table,
     Text,
-    func,
 )
 from sqlalchemy.dialects.postgresql import JSONB
-from sqlalchemy.schema import SchemaItem
 
-from lexbuild.db.schema import SCHEMA
-
-metadata = MetaData(schema=SCHEMA)
-
-
-def _required(name: str, kind: Any, *details: SchemaItem, **options: Any) -> Column[Any]:
-    return Column(name, kind, *details, nullable=False, **options)
-
-
-def _id() -> Column[int]:
-    return Column("id", Integer, Identity(), primary_key=True)
-
-
-def _part_of(table: str) -> Column[int]:
-    return _required(f"{table}_id", Integer, ForeignKey(f"{table}.id", ondelete="CASCADE"))
-
-
-def _created(name: str) -> Column[Any]:
-    return _required(name, DateTime(timezone=True), server_default=func.now())
-
-
-def _occurrence() -> list[Column[Any]]:
-    return [
-        _required("sentence_id", BigInteger),
-        _required("span_start", SmallInteger),
-        _required("span_end", SmallInteger),
-    ]
-
-
-def _per_build(name: str, key: str, *columns: SchemaItem) -> Table:
-    """Rows that one build wrote. The views show those of the published build."""
-    primary_key = PrimaryKeyConstraint("build_id", *key.split())
-    return Table(name, metadata, _required("build_id", Integer), *columns, primary_key)
-
-
-def _frame_facts() -> list[Column[Any]]:
-    return [_required("voices", JSONB), Column("auxiliary", Text), Column("mood", Text)]
-
-
-def _slot_key() -> list[Column[Any]]:
-    numbers = [_required("sense_id", Integer), _required("frame_rank", SmallInteger)]
-    return [*numbers, _required("slot", Text)]
-
+from lexbuild.db.columns import (
+    created,
+    frame_facts,
+    part_of,
+    per_build,
+    per_use,
+    required,
+    serial_id,
+    slot_key,
+    span,
+    texts,
+)
+from lexbuild.db.columns import metadata as metadata
 
 # The corpus
 
 corpus = Table(
     "corpus",
     metadata,
-    _id(),
-    _required("name", Text, unique=True),
-    _required("language", Text),
-    _created("added_at"),
+    serial_id(),
+    required("name", Text, unique=True),
+    required("language", Text),
+    created("added_at"),
 )
 source = Table(
     "source",
     metadata,
-    _id(),
-    _part_of("corpus"),
-    _required("path", Text, unique=True),
-    _required("digest", Text, unique=True),
-    _required("reading", Text, comment="The parser and the encoding that the file was read with"),
-    _required("sentences", BigInteger),
-    _required("words", BigInteger),
+    serial_id(),
+    part_of("corpus"),
+    required("path", Text, unique=True),
+    required("digest", Text, unique=True),
+    required("reading", Text, comment="The parser and the encoding that the file was read with"),
+    required("sentences", BigInteger),
+    required("words", BigInteger),
 )
 document = Table(
     "document",
     metadata,
-    _id(),
-    _part_of("source"),
-    _required("name", Text),
-    _required("metadata", JSONB, server_default="{}"),
+    serial_id(),
+    part_of("source"),
+    required("name", Text),
+    required("metadata", JSONB, server_default="{}"),
     Index("document_by_source", "source_id"),
 )
 sentence = Table(
     "sentence",
     metadata,
     Column("id", BigInteger, primary_key=True, autoincrement=False),
-    _required("text", Text),
-    _required("tokens", Text),
-    _required("annotation", SmallInteger),
+    *texts("text", "tokens"),
+    required("annotation", SmallInteger),
     Column("parser", Text),
 )
 document_sentence = Table(
     "document_sentence",
     metadata,
-    _required("sentence_id", BigInteger),
-    _required("document_id", Integer),
-    _required("position", Integer),
+    required("sentence_id", BigInteger),
+    required("document_id", Integer),
+    required("position", Integer),
     Index("document_sentence_by_sentence", "sentence_id", "document_id"),
     Index("document_sentence_by_document", "document_id"),
 )
 occurrence = Table(
     "occurrence",
     metadata,
-    *_occurrence(),
-    _required("lemma", Text),
-    _required("pos", Text),
-    _required("form", Text),
+    *span(),
+    *texts("lemma", "pos", "form"),
     Index("occurrence_by_lemma", "lemma", "pos"),
     Index("occurrence_by_sentence", "sentence_id"),
 )
 vector_shard = Table(
     "vector_shard",
     metadata,
-    _id(),
-    _required("name", Text, unique=True),
-    _required("encoder", Text),
-    _required("vectors", Integer),
-    _created("written_at"),
+    serial_id(),
+    required("name", Text, unique=True),
+    required("encoder", Text),
+    required("vectors", Integer),
+    created("written_at"),
 )
 
 # Builds, and the registry of permanent sense ids
@@ -144,188 +105,265 @@ vector_shard = Table(
 build = Table(
     "build",
     metadata,
-    _id(),
-    _required("token", Text, unique=True, comment="Names the build's files in the home"),
-    _required("status", Text),
-    _required("language", Text),
-    _required("settings", JSONB),
-    _required("encoder", Text),
-    _required("corpora", JSONB),
-    _created("started_at"),
+    serial_id(),
+    required("token", Text, unique=True, comment="Names the build's files in the home"),
+    *texts("status", "language"),
+    required("settings", JSONB),
+    required("encoder", Text),
+    required("corpora", JSONB),
+    created("started_at"),
     Column("finished_at", DateTime(timezone=True)),
     Column("error", Text),
+    Column("published_at", DateTime(timezone=True)),
     CheckConstraint("status IN ('running', 'failed', 'published', 'superseded')", "known_status"),
     Index("one_published_build", "status", unique=True, postgresql_where="status = 'published'"),
 )
 sense = Table(
     "sense",
     metadata,
-    Column("id", Integer, primary_key=True, autoincrement=False),
-    _required("lemma", Text),
-    _required("first_build_id", Integer, ForeignKey("build.id")),
+    serial_id(),
+    required("lemma", Text),
+    Column("first_build_id", Integer, ForeignKey("build.id"), comment="NULL if an editor made it"),
     Index("sense_by_lemma", "lemma"),
 )
-
-# What a build induced
-
-model = _per_build("model", "name", _required("name", Text), _required("arrays", LargeBinary))
-entry = _per_build(
-    "entry",
-    "lemma pos",
-    _required("lemma", Text),
-    _required("pos", Text),
-    _required("frequency", Integer),
-    _required("documents", Integer),
-    _required("search_key", Text),
-    Index("entry_by_search_key", "build_id", "search_key"),
+succession = Table(
+    "succession",
+    metadata,
+    *[Column(name, Integer, primary_key=True) for name in ("sense_id", "successor_id", "build_id")],
+    *texts("lemma", "kind"),
+    Index("succession_by_lemma", "lemma"),
 )
-induced_verb = _per_build(
+
+# What editors decided
+
+decision = Table(
+    "decision",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    required("batch_id", Integer, comment="The first of the decisions recorded together"),
+    *texts("lemma", "pos", "kind"),
+    required("change", JSONB),
+    Column("undoes", Integer, ForeignKey("decision.id")),
+    *texts("author", "reason"),
+    created("decided_at"),
+    required("seen", JSONB, comment="The labels and occurrences that its senses had then"),
+    Index("decision_by_entry", "lemma", "pos", "id"),
+    Index("decision_by_batch", "batch_id"),
+    Index("decision_undone_once", "undoes", unique=True),
+)
+kept_sentence = Table(
+    "kept_sentence",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    *texts("text", "tokens", "corpus", "document"),
+    required("for_good", Boolean, comment="Named by a decision or a release, not just by a build"),
+)
+release = Table(
+    "release",
+    metadata,
+    serial_id(),
+    required("name", Text, unique=True),
+    required("build_id", Integer, ForeignKey("build.id")),
+    required("last_decision_id", Integer),
+    *texts("author", "note"),
+    created("released_at"),
+    comment="Its rows are copies in the tables of builds, whose build_id is minus its id",
+)
+
+# What a build induced, which never changes
+
+model = per_build("model", "name", required("name", Text), required("arrays", LargeBinary))
+lemma_count = per_build(
+    "lemma_count",
+    "lemma pos",
+    *texts("lemma", "pos"),
+    required("frequency", Integer),
+    required("documents", Integer),
+    required("is_entry", Boolean),
+)
+induced_verb = per_build(
     "induced_verb",
     "lemma",
-    _required("lemma", Text),
-    _required("valency", JSONB),
-    _required("senses", LargeBinary, comment="The centroids and the merge tree"),
+    required("lemma", Text),
+    required("valency", JSONB),
+    required("senses", LargeBinary, comment="The centroids and the merge tree"),
 )
-verb_use = _per_build(
+induced_sense = per_build(
+    "induced_sense",
+    "lemma sense_id",
+    required("sense_id", Integer),
+    *texts("lemma", "label"),
+    required("confidence", REAL),
+)
+verb_use = per_use(
     "verb_use",
-    "lemma sentence_id span_start span_end",
-    _required("lemma", Text),
-    *_occurrence(),
-    _required("sampled", Boolean),
-    Column("sense_id", Integer),
+    required("sampled", Boolean),
+    Column("sense_id", Integer, comment="Only for encoded occurrences; decisions play no part"),
     Column("typicality", REAL),
     Column("margin", REAL),
-    Column("frame", Text),
-    Column("idiom", Text),
-    _required("analysis", Text, comment="The slots as JSON, before the sense is known"),
+    *texts("frame", "idiom", nullable=True),
+    required("analysis", Text, comment="The slots as JSON, before the sense is known"),
+    Column("drawn_to", Integer, comment="The sense of the placed occurrences that it resembles"),
+    Column("drawn_by", Integer, comment="The decision that placed the nearest of them"),
+    Index("encoded_use", "build_id", "lemma", postgresql_where="sense_id IS NOT NULL"),
 )
-
-# What the views read
-
-noun_signature = _per_build(
+noun_signature = per_build(
     "noun_signature",
     "lemma",
-    _required("lemma", Text),
-    _required("sample_size", Integer),
+    required("lemma", Text),
+    required("sample_size", Integer),
     *[Column(name, REAL) for name in ("ani", "nat", "man", "inf", "dyn", "sta", "outside")],
 )
-noun_supersense = _per_build(
+noun_supersense = per_build(
     "noun_supersense",
     "lemma inventory supersense",
-    _required("lemma", Text),
-    _required("inventory", Text),
-    _required("supersense", Text),
-    _required("score", REAL),
+    *texts("lemma", "inventory", "supersense"),
+    required("score", REAL),
 )
-noun_example = _per_build(
+noun_example = per_build(
     "noun_example",
     "lemma rank",
-    _required("lemma", Text),
-    _required("rank", SmallInteger),
-    _required("supersense", Text),
-    *_occurrence(),
-    _required("sentence", Text),
-    _required("corpus", Text),
-    _required("document", Text),
+    required("lemma", Text),
+    required("rank", SmallInteger),
+    required("supersense", Text),
+    *span(),
+    *texts("sentence", "corpus", "document"),
 )
-noun_polysemy = _per_build(
+noun_polysemy = per_build(
     "noun_polysemy",
     "lemma first second",
-    _required("lemma", Text(collation="C")),
-    _required("first", Text),
-    _required("second", Text),
-    _required("kind", Text),
-    _required("share", REAL),
-    _required("together", REAL),
+    required("lemma", Text(collation="C")),
+    *texts("first", "second", "kind"),
+    required("share", REAL),
+    required("together", REAL),
 )
-verb_frame = _per_build(
-    "verb_frame",
-    "lemma rank",
-    _required("lemma", Text),
-    _required("rank", Integer),
-    Column("idiom", Text),
-    Column("idiom_kind", Text),
-    _required("frame", Text),
-    _required("frequency", Integer),
-    _required("share", REAL),
-    _required("accepted", Boolean),
-    Column("reason", Text),
-    *_frame_facts(),
-)
-verb_sense = _per_build(
-    "verb_sense",
-    "sense_id",
-    _required("sense_id", Integer),
-    _required("lemma", Text),
-    _required("rank", SmallInteger),
-    _required("form", Text),
-    Column("reflexive", Text),
-    _required("label", Text),
-    Column("gloss", Text),
-    _required("status", Text),
-    _required("share", REAL),
-    _required("sample_size", Integer),
-    _required("confidence", REAL),
-    Index("verb_sense_by_lemma", "build_id", "lemma"),
-)
-similar_sense = _per_build(
+similar_sense = per_build(
     "similar_sense",
     "sense_id similar_id",
-    _required("sense_id", Integer),
-    _required("similar_id", Integer),
-    _required("similarity", REAL),
-)
-sense_frame = _per_build(
-    "sense_frame",
-    "sense_id rank",
-    _required("sense_id", Integer),
-    _required("rank", SmallInteger),
-    Column("idiom", Text),
-    _required("frame", Text),
-    _required("frequency", Integer),
-    _required("share", REAL),
-    _required("pattern", Text),
-    *_frame_facts(),
-)
-slot = _per_build(
-    "slot",
-    "sense_id frame_rank slot",
-    *_slot_key(),
-    _required("position", SmallInteger),
-    Column("function", Text),
-    Column("pronominalisation", Text),
-    _required("realisations", JSONB),
-    Column("control", Text),
-    _required("optional", Boolean),
-    _required("prepositions", JSONB),
-)
-slot_type = _per_build(
-    "slot_type",
-    "sense_id frame_rank slot supersense",
-    *_slot_key(),
-    _required("supersense", Text),
-    _required("share", REAL),
-)
-slot_filler = _per_build(
-    "slot_filler",
-    "sense_id frame_rank slot filler",
-    *_slot_key(),
-    _required("filler", Text),
-    _required("frequency", Integer),
-    _required("log_dice", REAL),
-    Index("slot_filler_by_filler", "build_id", "filler"),
-)
-example = _per_build(
-    "example",
-    "sense_id frame_rank rank",
-    _required("sense_id", Integer),
-    _required("frame_rank", SmallInteger, comment="0 in a sense that has no frame"),
-    _required("rank", SmallInteger),
-    *_occurrence(),
-    # Copies, so that the published lexicon stays whole when a corpus is removed.
-    _required("sentence", Text),
-    _required("corpus", Text),
-    _required("document", Text),
+    required("sense_id", Integer),
+    required("similar_id", Integer),
+    required("similarity", REAL),
 )
 
-PER_BUILD = [table for table in metadata.tables.values() if "build_id" in table.c]
+# The curated layer: the induced one with the decisions replayed over it, one entry at a time
+
+entry = per_build(
+    "entry",
+    "lemma pos",
+    *texts("lemma", "pos"),
+    required("frequency", Integer),
+    required("documents", Integer),
+    required("search_key", Text),
+    required("version", Integer, server_default="0"),
+    required("status", Text, server_default="new"),
+    *texts("assignee", "note", nullable=True),
+    required("hidden", Boolean, server_default="false"),
+    Column("supersenses", JSONB, comment="An editor's scores, by inventory and class"),
+    Index("entry_by_search_key", "build_id", "search_key"),
+)
+curated_use = per_use(
+    "curated_use",
+    required("sampled", Boolean),
+    Column("sense_id", Integer),
+    Column("margin", REAL),
+    *texts("frame", "idiom", nullable=True),
+    required("placed", Boolean),
+    required("excluded", Boolean),
+    Index("curated_use_by_sentence", "build_id", "sentence_id"),
+)
+assigned_use = per_use("assigned_use", *span("model_"), Column("sense_id", Integer))
+lineage = per_build(
+    "lineage",
+    "lemma sense_id successor_id",
+    *texts("lemma", "kind"),
+    required("sense_id", Integer),
+    required("successor_id", Integer),
+    Column("decision_id", Integer),
+)
+verb_frame = per_build(
+    "verb_frame",
+    "lemma rank",
+    required("lemma", Text),
+    required("rank", Integer),
+    *texts("idiom", "idiom_kind", nullable=True),
+    required("frame", Text),
+    required("frequency", Integer),
+    required("share", REAL),
+    required("accepted", Boolean),
+    Column("reason", Text),
+    *frame_facts(),
+)
+verb_sense = per_build(
+    "verb_sense",
+    "sense_id",
+    required("sense_id", Integer),
+    required("lemma", Text),
+    required("rank", SmallInteger),
+    required("form", Text),
+    Column("reflexive", Text),
+    required("label", Text),
+    Column("gloss", Text),
+    required("status", Text),
+    required("share", REAL),
+    required("sample_size", Integer),
+    required("confidence", REAL),
+    required("borderline", Integer, server_default="0"),
+    *texts("note", "outside_id", "flag", nullable=True),
+    required("registers", ARRAY(Text), server_default="{}"),
+    required("domains", ARRAY(Text), server_default="{}"),
+    required("version", Integer, server_default="0"),
+    Index("verb_sense_by_lemma", "build_id", "lemma"),
+)
+sense_frame = per_build(
+    "sense_frame",
+    "sense_id rank",
+    required("sense_id", Integer),
+    required("rank", SmallInteger),
+    Column("idiom", Text),
+    required("frame", Text),
+    required("frequency", Integer),
+    required("share", REAL),
+    required("pattern", Text),
+    *frame_facts(),
+)
+slot = per_build(
+    "slot",
+    "sense_id frame_rank slot",
+    *slot_key(),
+    required("position", SmallInteger),
+    *texts("function", "pronominalisation", nullable=True),
+    required("realisations", JSONB),
+    Column("control", Text),
+    required("optional", Boolean),
+    required("prepositions", JSONB),
+)
+slot_type = per_build(
+    "slot_type",
+    "sense_id frame_rank slot supersense",
+    *slot_key(),
+    required("supersense", Text),
+    required("share", REAL),
+)
+slot_filler = per_build(
+    "slot_filler",
+    "sense_id frame_rank slot filler",
+    *slot_key(),
+    required("filler", Text),
+    required("frequency", Integer),
+    required("log_dice", REAL),
+    Index("slot_filler_by_filler", "build_id", "filler"),
+)
+example = per_build(
+    "example",
+    "sense_id frame_rank rank",
+    required("sense_id", Integer),
+    required("frame_rank", SmallInteger, comment="0 if it is under none of the sense's frames"),
+    required("rank", SmallInteger),
+    *span(),
+    # Copies, so that the published lexicon stays whole when a corpus is removed.
+    *texts("sentence", "corpus", "document"),
+    required("pinned", Boolean, server_default="false"),
+    required("shift", SmallInteger, server_default="0", comment="Characters cut before the verb"),
+)
+
+PER_BUILD = [table for table in metadata.tables.values() if table.info.get("per_build")]

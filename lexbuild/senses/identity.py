@@ -27,3 +27,18 @@ def match_senses(clusters: Mapping[Key, int], previous: Mapping[Key, int]) -> di
         if free and 2 * count > min(in_cluster[cluster], in_sense[sense]):
             matched[cluster] = sense
     return matched
+
+
+def trace_lineage(
+    senses: Mapping[Key, int], previous: Mapping[Key, int]
+) -> list[tuple[int, int, str]]:
+    """Old id, new id and kind: where each vanished sense went, and where each new one came from."""
+    shared = Counter((previous[key], sense) for key, sense in senses.items() if key in previous)
+    old_ids, new_ids = set(previous.values()), set(senses.values())
+    lineage = []
+    for (old, new), _ in sorted(shared.items(), key=lambda item: (-item[1], item[0])):
+        if old not in new_ids or new not in old_ids:
+            lineage.append((old, new, "split" if old in new_ids else "merge"))
+            old_ids.add(new)
+            new_ids.add(old)
+    return lineage

@@ -12,6 +12,8 @@ from lexbuild.sentence import Occurrence, normalise, search_key
 from lexbuild.use.records import Entry, Example, Filler, Frame, Noun, Sense, SenseFrame, Slot, Verb
 
 _SIGNATURE = ("ani", "nat", "man", "inf", "dyn", "sta", "outside")
+_REVIEW = ("status", "assignee", "note", "version")
+_CURATED = ("note", "registers", "domains", "outside_id", "flag", "version")
 _FRAME = "frequency, share, voices, auxiliary, mood"
 _EXAMPLE = "sentence, occurrence_id, corpus, document"
 
@@ -28,6 +30,8 @@ def look_up(connection: Connection, word: str) -> list[Entry]:
     alike = [lemma for (lemma,) in database.execute(query, (key, word))]
     if entries := read_entries(connection, alike):
         return entries
+    if database.execute("SELECT FROM lexicon.hidden_entry WHERE lemma = %s", (word,)).rowcount:
+        raise LexbuildError(f"An editor has hidden {word!r}. Run: lexbuild entry unhide {word}")
     lemmas = dict(database.execute("SELECT search_key, lemma FROM lexicon.entry").fetchall())
     near = ", ".join(lemmas[found] for found in get_close_matches(key, lemmas, 5))
     raise LexbuildError(
@@ -39,9 +43,10 @@ def read_entries(connection: Connection, lemmas: Sequence[str]) -> list[Entry]:
     """In dictionary order, a verb before the noun of the same spelling."""
     reader = _Reader(connection, list(lemmas))
     order = 'search_key COLLATE "C", lemma COLLATE "C", pos DESC'
+    columns = f"pos, lemma, frequency, documents, {', '.join(_REVIEW)}"
     entries: list[Entry] = [
-        Verb(*row) if pos == "VERB" else Noun(*row)
-        for pos, *row in reader.rows("entry", "pos, lemma, frequency, documents", order)
+        (Verb if pos == "VERB" else Noun)(*row[:3], **dict(zip(_REVIEW, row[3:], strict=True)))
+        for pos, *row in reader.rows("entry", columns, order)
     ]
     if verbs := {entry.lemma: entry for entry in entries if isinstance(entry, Verb)}:
         reader.fill_verbs(verbs)
@@ -68,8 +73,10 @@ class _Reader:
 
         senses: dict[int, Sense] = {}
         columns = "form, reflexive, label, gloss, status, share, sample_size, confidence"
-        for lemma, *row in self.rows("verb_sense", f"lemma, sense_id, rank, {columns}", "rank"):
-            senses[row[0]] = Sense(*row)
+        columns = f"lemma, sense_id, rank, {columns}, {', '.join(_CURATED)}"
+        for lemma, *row in self.rows("verb_sense", columns, "rank"):
+            curated = dict(zip(_CURATED, row[-len(_CURATED) :], strict=True))
+            senses[row[0]] = Sense(*row[: -len(_CURATED)], **curated)
             verbs[lemma].senses.append(senses[row[0]])
 
         frames: dict[tuple[int, int], SenseFrame] = {}
@@ -77,8 +84,9 @@ class _Reader:
         for sense, rank, *row in self.rows("sense_frame", columns, "frame_rank"):
             frames[sense, rank] = SenseFrame(*row)
             senses[sense].frames.append(frames[sense, rank])
-        for sense, rank, *row in self.rows("example", f"sense_id, frame_rank, {_EXAMPLE}", "rank"):
-            frames.get((sense, rank), senses[sense]).examples.append(_example(*row))
+        columns = "sentence, keyword_start, keyword_end, occurrence_id, corpus, document"
+        for sense, rank, *row in self.rows("example", f"sense_id, frame_rank, {columns}", "rank"):
+            frames.get((sense, rank), senses[sense]).examples.append(Example(*row))
         self._fill_slots(frames)
 
     def _fill_slots(self, frames: dict[tuple[int, int], SenseFrame]) -> None:

@@ -9,6 +9,7 @@ import psycopg
 from psycopg import errors
 from sqlalchemy import URL
 
+from lexbuild.db.database import read_release
 from lexbuild.db.server import conninfo
 from lexbuild.errors import LexbuildError
 
@@ -22,12 +23,16 @@ class Result(NamedTuple):
 
 
 @contextmanager
-def run_query(reader_url: URL, query: str, parameters: Parameters = None) -> Iterator[Result]:
+def run_query(
+    reader_url: URL, query: str, parameters: Parameters = None, release: str | None = None
+) -> Iterator[Result]:
     """Streaming takes a single statement, so nothing can end the read-only transaction."""
     with closing(psycopg.connect(conninfo(reader_url), client_encoding="utf8")) as connection:
         connection.read_only = True
         # After a first query, PostgreSQL no longer lets the transaction become read-write.
         connection.execute("SELECT")
+        if release is not None:
+            read_release(connection, release)
         statement = query.encode(errors="replace")
         cursor = connection.cursor()
         try:

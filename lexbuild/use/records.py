@@ -68,7 +68,14 @@ class Sense:
     confidence: float
     frames: list[SenseFrame] = field(default_factory=list)
     examples: list[Example] = field(default_factory=list)
-    """Only in a sense that has no frame; the others have examples under their frames."""
+    """Those that are under none of its frames."""
+    note: str | None = None
+    registers: list[str] = field(default_factory=list)
+    domains: list[str] = field(default_factory=list)
+    outside_id: str | None = None
+    flag: str | None = None
+    """Why an editor should look at it again: `no evidence`, or `conflict`."""
+    version: int = 0
 
 
 @dataclass(frozen=True)
@@ -80,6 +87,10 @@ class Verb:
     frames: list[Frame] = field(default_factory=list)
     """Counted over the whole corpus, those of idioms last."""
     pos: str = "VERB"
+    status: str = "new"
+    assignee: str | None = None
+    note: str | None = None
+    version: int = 0
 
 
 @dataclass(frozen=True)
@@ -93,6 +104,10 @@ class Noun:
     examples: dict[str, list[Example]] = field(default_factory=dict)
     """By supersense."""
     pos: str = "NOUN"
+    status: str = "new"
+    assignee: str | None = None
+    note: str | None = None
+    version: int = 0
 
 
 Entry = Verb | Noun

@@ -133,14 +133,25 @@ def _describe(
     connection: Connection, build_id: int, pos: str, distances: dict[Occurrence, float]
 ) -> list[Neighbour]:
     query = """
-        SELECT sentence_id, span_start, span_end, lemma, sense_id, label, text, corpus, document
+        SELECT sentence_id, span_start, span_end, coalesce(use.lemma, word.lemma), sense_id,
+               label, text, corpus, document
         FROM unnest(%(ids)s::bigint[], %(starts)s::smallint[]) AS near (sentence_id, span_start)
-        JOIN lexbuild.occurrence USING (sentence_id, span_start)
+        JOIN lexbuild.occurrence word USING (sentence_id, span_start)
         JOIN lexbuild.cited_sentence ON id = sentence_id
-        LEFT JOIN (SELECT * FROM lexbuild.verb_use WHERE build_id = %(build)s) use
-            USING (lemma, sentence_id, span_start, span_end)
-        LEFT JOIN lexicon.verb_sense USING (sense_id, lemma)
-        WHERE pos = %(pos)s"""
+        LEFT JOIN LATERAL (
+            SELECT lemma, sense_id, excluded FROM (
+                SELECT lemma, sense_id, excluded, excluded::int AS precedence, span_start
+                FROM lexbuild.curated_use
+                WHERE build_id = %(build)s AND sentence_id = word.sentence_id
+                UNION ALL
+                SELECT lemma, sense_id, false, 2, span_start FROM lexbuild.verb_use
+                WHERE (build_id, lemma, sentence_id) = (%(build)s, word.lemma, word.sentence_id)
+            ) reading WHERE span_start = word.span_start ORDER BY precedence LIMIT 1
+        ) use ON word.pos = 'VERB'
+        LEFT JOIN lexicon.verb_sense USING (sense_id)
+        WHERE word.pos = %(pos)s AND excluded IS NOT true
+          AND (coalesce(use.lemma, word.lemma), word.pos)
+              NOT IN (SELECT lemma, pos FROM lexicon.hidden_entry)"""
     ids, starts = [near.sentence_id for near in distances], [near.start for near in distances]
     values = {"ids": ids, "starts": starts, "build": build_id, "pos": pos}
     neighbours = []

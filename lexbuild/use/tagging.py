@@ -9,10 +9,11 @@ from sqlalchemy import Connection
 from lexbuild.corpus import conllu
 from lexbuild.corpus.analysis import Analyser, SetAside
 from lexbuild.corpus.sources import Passage, read_passages
+from lexbuild.curation.case import noun_types
 from lexbuild.encoding.vectors import Vectors
 from lexbuild.errors import LexbuildError
+from lexbuild.nouns.inventory import MISC_KEYS, OUTSIDE
 from lexbuild.parallel import batched
-from lexbuild.senses.features import with_valency
 from lexbuild.sentence import HEADWORD_POS, Occurrence, Sentence
 from lexbuild.use.model import Model, Place
 from lexbuild.use.nouns import NounTagger
@@ -74,11 +75,26 @@ def label_words(
         chosen = [places[row] for row in rows]
         if pos == "NOUN":
             found = nouns.tag(sentences, chosen, vectors[rows])
+            _obey_editors(
+                connection, model, [sentences[n].tokens[i].lemma for n, i in chosen], found
+            )
         else:
             found = label_verbs(connection, model, sentences, chosen, vectors[rows])
         for (number, index), word_labels in zip(chosen, found, strict=True):
             labels[number][index] = word_labels
     return labels
+
+
+def _obey_editors(
+    connection: Connection, model: Model, lemmas: Sequence[str], labels: Sequence[Labels]
+) -> None:
+    """The context still chooses, but only among the supersenses that an editor left the noun."""
+    ruled = model.ruled_nouns(connection, set(lemmas))
+    for lemma, found in zip(lemmas, labels, strict=True):
+        for inventory, scores in ruled.get(lemma, {}).items():
+            key, best = MISC_KEYS[inventory], max(sorted(scores), key=scores.__getitem__)
+            if best != OUTSIDE and scores[best] and not scores.get(found.get(key, "")):
+                found[key] = best
 
 
 def label_verbs(
@@ -95,21 +111,25 @@ def label_verbs(
     }
     clauses = [read[number, *sentences[number].tokens[index][:2]] for number, index in places]
     words = [(c.lemma, Occurrence(c.sentence_id, c.start, c.end)) for c in clauses]
-    verbs = model.verbs(connection, {clause.lemma for clause in clauses})
-    placed = model.placed(connection, words)
-    types = model.noun_types(connection, {a.filler for c in clauses for a in c.arguments})
-    space = model.spaces["VERB"]
-    points = space.project(vectors) if space else vectors
+    readings = model.readings(connection, words)
+    verbs = model.verbs(
+        connection, {c.lemma for c in clauses} | {r.lemma for r in readings.values()}
+    )
+    fillers = {argument.filler for clause in clauses for argument in clause.arguments}
+    types = noun_types(connection, model.build.id, list(fillers))
     labels = []
-    for clause, word, point in zip(clauses, words, points, strict=True):
+    for clause, (_, word), vector in zip(clauses, words, vectors, strict=True):
+        reading = readings.get(word)
+        verb = verbs.get(reading.lemma if reading else clause.lemma)
+        use = (verb.valency if verb else Verb(clause.lemma)).analyse(clause, types)
         sense = None
-        if space and (verb := verbs.get(clause.lemma)):
-            use = verb.valency.analyse(clause, types)
-            nearest = verb.centroids.assign(with_valency(point[None], [use], space))[0]
-            sense = placed.get(word, verb.sense_ids[nearest])
+        if verb:
+            nearest = verb.centroids.assign(model.points(vector[None], [use]))[0]
+            sense = (reading and reading.sense) or verb.sense_ids[nearest]
             use = use.in_sense(verb.reflexive.get(sense))
-        else:
-            use = Verb(clause.lemma).analyse(clause, types)
-        found = {"Sense": sense, "Frame": use.frame, "Idiom": use.idiom}
-        labels.append({key: str(value) for key, value in found.items() if value})
+            sense = sense if sense in verb.reflexive else None
+        shown = reading or use
+        found = {"Sense": sense, "Frame": shown.frame, "Idiom": shown.idiom}
+        is_verb = not (reading and reading.excluded)
+        labels.append({key: str(value) for key, value in found.items() if value and is_verb})
     return labels

@@ -10,6 +10,21 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "assigned_use",
+        sa.Column("build_id", sa.Integer(), nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
+        sa.Column("sentence_id", sa.BigInteger(), nullable=False),
+        sa.Column("span_start", sa.SmallInteger(), nullable=False),
+        sa.Column("span_end", sa.SmallInteger(), nullable=False),
+        sa.Column("model_sentence_id", sa.BigInteger(), nullable=False),
+        sa.Column("model_span_start", sa.SmallInteger(), nullable=False),
+        sa.Column("model_span_end", sa.SmallInteger(), nullable=False),
+        sa.Column("sense_id", sa.Integer(), nullable=True),
+        sa.PrimaryKeyConstraint("build_id", "lemma", "sentence_id", "span_start", "span_end"),
+        schema="lexbuild",
+        info={"per_build": True},
+    )
+    op.create_table(
         "build",
         sa.Column("id", sa.Integer(), sa.Identity(always=False), nullable=False),
         sa.Column(
@@ -28,6 +43,7 @@ def upgrade() -> None:
         ),
         sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("published_at", sa.DateTime(timezone=True), nullable=True),
         sa.CheckConstraint(
             "status IN ('running', 'failed', 'published', 'superseded')", name="known_status"
         ),
@@ -55,6 +71,71 @@ def upgrade() -> None:
         sa.UniqueConstraint("name"),
         schema="lexbuild",
     )
+    op.create_table(
+        "curated_use",
+        sa.Column("build_id", sa.Integer(), nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
+        sa.Column("sentence_id", sa.BigInteger(), nullable=False),
+        sa.Column("span_start", sa.SmallInteger(), nullable=False),
+        sa.Column("span_end", sa.SmallInteger(), nullable=False),
+        sa.Column("sampled", sa.Boolean(), nullable=False),
+        sa.Column("sense_id", sa.Integer(), nullable=True),
+        sa.Column("margin", sa.REAL(), nullable=True),
+        sa.Column("frame", sa.Text(), nullable=True),
+        sa.Column("idiom", sa.Text(), nullable=True),
+        sa.Column("placed", sa.Boolean(), nullable=False),
+        sa.Column("excluded", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("build_id", "lemma", "sentence_id", "span_start", "span_end"),
+        schema="lexbuild",
+        info={"per_build": True},
+    )
+    op.create_index(
+        "curated_use_by_sentence",
+        "curated_use",
+        ["build_id", "sentence_id"],
+        unique=False,
+        schema="lexbuild",
+    )
+    op.create_table(
+        "decision",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column(
+            "batch_id",
+            sa.Integer(),
+            nullable=False,
+            comment="The first of the decisions recorded together",
+        ),
+        sa.Column("lemma", sa.Text(), nullable=False),
+        sa.Column("pos", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("change", JSONB(), nullable=False),
+        sa.Column("undoes", sa.Integer(), nullable=True),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column(
+            "decided_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.Column(
+            "seen",
+            JSONB(),
+            nullable=False,
+            comment="The labels and occurrences that its senses had then",
+        ),
+        sa.ForeignKeyConstraint(
+            ["undoes"],
+            ["lexbuild.decision.id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+        schema="lexbuild",
+    )
+    op.create_index("decision_by_batch", "decision", ["batch_id"], unique=False, schema="lexbuild")
+    op.create_index(
+        "decision_by_entry", "decision", ["lemma", "pos", "id"], unique=False, schema="lexbuild"
+    )
+    op.create_index("decision_undone_once", "decision", ["undoes"], unique=True, schema="lexbuild")
     op.create_table(
         "document_sentence",
         sa.Column("sentence_id", sa.BigInteger(), nullable=False),
@@ -84,8 +165,20 @@ def upgrade() -> None:
         sa.Column("frequency", sa.Integer(), nullable=False),
         sa.Column("documents", sa.Integer(), nullable=False),
         sa.Column("search_key", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("status", sa.Text(), server_default="new", nullable=False),
+        sa.Column("assignee", sa.Text(), nullable=True),
+        sa.Column("note", sa.Text(), nullable=True),
+        sa.Column("hidden", sa.Boolean(), server_default="false", nullable=False),
+        sa.Column(
+            "supersenses",
+            JSONB(),
+            nullable=True,
+            comment="An editor's scores, by inventory and class",
+        ),
         sa.PrimaryKeyConstraint("build_id", "lemma", "pos"),
         schema="lexbuild",
+        info={"per_build": True},
     )
     op.create_index(
         "entry_by_search_key", "entry", ["build_id", "search_key"], unique=False, schema="lexbuild"
@@ -98,7 +191,7 @@ def upgrade() -> None:
             "frame_rank",
             sa.SmallInteger(),
             nullable=False,
-            comment="0 in a sense that has no frame",
+            comment="0 if it is under none of the sense's frames",
         ),
         sa.Column("rank", sa.SmallInteger(), nullable=False),
         sa.Column("sentence_id", sa.BigInteger(), nullable=False),
@@ -107,8 +200,28 @@ def upgrade() -> None:
         sa.Column("sentence", sa.Text(), nullable=False),
         sa.Column("corpus", sa.Text(), nullable=False),
         sa.Column("document", sa.Text(), nullable=False),
+        sa.Column("pinned", sa.Boolean(), server_default="false", nullable=False),
+        sa.Column(
+            "shift",
+            sa.SmallInteger(),
+            server_default="0",
+            nullable=False,
+            comment="Characters cut before the verb",
+        ),
         sa.PrimaryKeyConstraint("build_id", "sense_id", "frame_rank", "rank"),
         schema="lexbuild",
+        info={"per_build": True},
+    )
+    op.create_table(
+        "induced_sense",
+        sa.Column("build_id", sa.Integer(), nullable=False),
+        sa.Column("sense_id", sa.Integer(), nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("confidence", sa.REAL(), nullable=False),
+        sa.PrimaryKeyConstraint("build_id", "lemma", "sense_id"),
+        schema="lexbuild",
+        info={"per_build": True},
     )
     op.create_table(
         "induced_verb",
@@ -120,6 +233,47 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("build_id", "lemma"),
         schema="lexbuild",
+        info={"per_build": True},
+    )
+    op.create_table(
+        "kept_sentence",
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("tokens", sa.Text(), nullable=False),
+        sa.Column("corpus", sa.Text(), nullable=False),
+        sa.Column("document", sa.Text(), nullable=False),
+        sa.Column(
+            "for_good",
+            sa.Boolean(),
+            nullable=False,
+            comment="Named by a decision or a release, not just by a build",
+        ),
+        sa.PrimaryKeyConstraint("id"),
+        schema="lexbuild",
+    )
+    op.create_table(
+        "lemma_count",
+        sa.Column("build_id", sa.Integer(), nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
+        sa.Column("pos", sa.Text(), nullable=False),
+        sa.Column("frequency", sa.Integer(), nullable=False),
+        sa.Column("documents", sa.Integer(), nullable=False),
+        sa.Column("is_entry", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("build_id", "lemma", "pos"),
+        schema="lexbuild",
+        info={"per_build": True},
+    )
+    op.create_table(
+        "lineage",
+        sa.Column("build_id", sa.Integer(), nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("sense_id", sa.Integer(), nullable=False),
+        sa.Column("successor_id", sa.Integer(), nullable=False),
+        sa.Column("decision_id", sa.Integer(), nullable=True),
+        sa.PrimaryKeyConstraint("build_id", "lemma", "sense_id", "successor_id"),
+        schema="lexbuild",
+        info={"per_build": True},
     )
     op.create_table(
         "model",
@@ -128,6 +282,7 @@ def upgrade() -> None:
         sa.Column("arrays", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("build_id", "name"),
         schema="lexbuild",
+        info={"per_build": True},
     )
     op.create_table(
         "noun_example",
@@ -143,6 +298,7 @@ def upgrade() -> None:
         sa.Column("document", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("build_id", "lemma", "rank"),
         schema="lexbuild",
+        info={"per_build": True},
     )
     op.create_table(
         "noun_polysemy",
@@ -155,6 +311,7 @@ def upgrade() -> None:
         sa.Column("together", sa.REAL(), nullable=False),
         sa.PrimaryKeyConstraint("build_id", "lemma", "first", "second"),
         schema="lexbuild",
+        info={"per_build": True},
     )
     op.create_table(
         "noun_signature",
@@ -170,6 +327,7 @@ def upgrade() -> None:
         sa.Column("outside", sa.REAL(), nullable=True),
         sa.PrimaryKeyConstraint("build_id", "lemma"),
         schema="lexbuild",
+        info={"per_build": True},
     )
     op.create_table(
         "noun_supersense",
@@ -180,6 +338,7 @@ def upgrade() -> None:
         sa.Column("score", sa.REAL(), nullable=False),
         sa.PrimaryKeyConstraint("build_id", "lemma", "inventory", "supersense"),
         schema="lexbuild",
+        info={"per_build": True},
     )
     op.create_table(
         "occurrence",
@@ -212,6 +371,7 @@ def upgrade() -> None:
         sa.Column("mood", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("build_id", "sense_id", "rank"),
         schema="lexbuild",
+        info={"per_build": True},
     )
     op.create_table(
         "sentence",
@@ -231,6 +391,7 @@ def upgrade() -> None:
         sa.Column("similarity", sa.REAL(), nullable=False),
         sa.PrimaryKeyConstraint("build_id", "sense_id", "similar_id"),
         schema="lexbuild",
+        info={"per_build": True},
     )
     op.create_table(
         "slot",
@@ -247,6 +408,7 @@ def upgrade() -> None:
         sa.Column("prepositions", JSONB(), nullable=False),
         sa.PrimaryKeyConstraint("build_id", "sense_id", "frame_rank", "slot"),
         schema="lexbuild",
+        info={"per_build": True},
     )
     op.create_table(
         "slot_filler",
@@ -259,6 +421,7 @@ def upgrade() -> None:
         sa.Column("log_dice", sa.REAL(), nullable=False),
         sa.PrimaryKeyConstraint("build_id", "sense_id", "frame_rank", "slot", "filler"),
         schema="lexbuild",
+        info={"per_build": True},
     )
     op.create_index(
         "slot_filler_by_filler",
@@ -277,7 +440,19 @@ def upgrade() -> None:
         sa.Column("share", sa.REAL(), nullable=False),
         sa.PrimaryKeyConstraint("build_id", "sense_id", "frame_rank", "slot", "supersense"),
         schema="lexbuild",
+        info={"per_build": True},
     )
+    op.create_table(
+        "succession",
+        sa.Column("sense_id", sa.Integer(), nullable=False),
+        sa.Column("successor_id", sa.Integer(), nullable=False),
+        sa.Column("build_id", sa.Integer(), nullable=False),
+        sa.Column("lemma", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("sense_id", "successor_id", "build_id"),
+        schema="lexbuild",
+    )
+    op.create_index("succession_by_lemma", "succession", ["lemma"], unique=False, schema="lexbuild")
     op.create_table(
         "vector_shard",
         sa.Column("id", sa.Integer(), sa.Identity(always=False), nullable=False),
@@ -311,6 +486,7 @@ def upgrade() -> None:
         sa.Column("mood", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("build_id", "lemma", "rank"),
         schema="lexbuild",
+        info={"per_build": True},
     )
     op.create_table(
         "verb_sense",
@@ -326,8 +502,16 @@ def upgrade() -> None:
         sa.Column("share", sa.REAL(), nullable=False),
         sa.Column("sample_size", sa.Integer(), nullable=False),
         sa.Column("confidence", sa.REAL(), nullable=False),
+        sa.Column("borderline", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("note", sa.Text(), nullable=True),
+        sa.Column("outside_id", sa.Text(), nullable=True),
+        sa.Column("flag", sa.Text(), nullable=True),
+        sa.Column("registers", sa.ARRAY(sa.Text()), server_default="{}", nullable=False),
+        sa.Column("domains", sa.ARRAY(sa.Text()), server_default="{}", nullable=False),
+        sa.Column("version", sa.Integer(), server_default="0", nullable=False),
         sa.PrimaryKeyConstraint("build_id", "sense_id"),
         schema="lexbuild",
+        info={"per_build": True},
     )
     op.create_index(
         "verb_sense_by_lemma", "verb_sense", ["build_id", "lemma"], unique=False, schema="lexbuild"
@@ -340,7 +524,12 @@ def upgrade() -> None:
         sa.Column("span_start", sa.SmallInteger(), nullable=False),
         sa.Column("span_end", sa.SmallInteger(), nullable=False),
         sa.Column("sampled", sa.Boolean(), nullable=False),
-        sa.Column("sense_id", sa.Integer(), nullable=True),
+        sa.Column(
+            "sense_id",
+            sa.Integer(),
+            nullable=True,
+            comment="Only for encoded occurrences; decisions play no part",
+        ),
         sa.Column("typicality", sa.REAL(), nullable=True),
         sa.Column("margin", sa.REAL(), nullable=True),
         sa.Column("frame", sa.Text(), nullable=True),
@@ -351,14 +540,60 @@ def upgrade() -> None:
             nullable=False,
             comment="The slots as JSON, before the sense is known",
         ),
+        sa.Column(
+            "drawn_to",
+            sa.Integer(),
+            nullable=True,
+            comment="The sense of the placed occurrences that it resembles",
+        ),
+        sa.Column(
+            "drawn_by",
+            sa.Integer(),
+            nullable=True,
+            comment="The decision that placed the nearest of them",
+        ),
         sa.PrimaryKeyConstraint("build_id", "lemma", "sentence_id", "span_start", "span_end"),
         schema="lexbuild",
+        info={"per_build": True},
+    )
+    op.create_index(
+        "encoded_use",
+        "verb_use",
+        ["build_id", "lemma"],
+        unique=False,
+        schema="lexbuild",
+        postgresql_where="sense_id IS NOT NULL",
+    )
+    op.create_table(
+        "release",
+        sa.Column("id", sa.Integer(), sa.Identity(always=False), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("build_id", sa.Integer(), nullable=False),
+        sa.Column("last_decision_id", sa.Integer(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column(
+            "released_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(
+            ["build_id"],
+            ["lexbuild.build.id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("name"),
+        schema="lexbuild",
+        comment="Its rows are copies in the tables of builds, whose build_id is minus its id",
     )
     op.create_table(
         "sense",
-        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.Integer(), sa.Identity(always=False), nullable=False),
         sa.Column("lemma", sa.Text(), nullable=False),
-        sa.Column("first_build_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "first_build_id", sa.Integer(), nullable=True, comment="NULL if an editor made it"
+        ),
         sa.ForeignKeyConstraint(
             ["first_build_id"],
             ["lexbuild.build.id"],

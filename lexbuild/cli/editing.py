@@ -1,0 +1,134 @@
+"""lexbuild frame, example, occurrence and entry."""
+
+from typing import Annotated
+
+import typer
+
+from lexbuild.cli.deciding import Occurrences, Query, Text, chosen, decision, pairs
+from lexbuild.curation import changes
+from lexbuild.curation.changes import Change
+
+frames = typer.Typer(help="Correct the frames of a sense.", no_args_is_help=True)
+examples = typer.Typer(help="Choose and write examples.", no_args_is_help=True)
+occurrences = typer.Typer(help="Correct the analysis of occurrences.", no_args_is_help=True)
+entries = typer.Typer(help="Correct whole entries, and share the work.", no_args_is_help=True)
+
+Idiom = Annotated[str | None, typer.Option(help="The expression that the frame belongs to.")]
+Types = Annotated[
+    list[str] | None, typer.Option("--type", help="As in obj=person,animal. May be repeated.")
+]
+InSense = Annotated[int | None, typer.Option(help="Default: the sense that it is in.")]
+Lemmas = Annotated[list[str] | None, typer.Argument(help="Headwords.")]
+Pos = Annotated[str | None, typer.Option(help="verb or noun, if the lemma is both.")]
+
+
+def _types(given: list[str] | None) -> dict[str, list[str]]:
+    return {slot: names.split(",") for slot, names in pairs(given, "obj=person,animal").items()}
+
+
+@frames.command("accept")
+@frames.command("add")
+@decision
+def accept_frame(
+    sense: int, frame: str, idiom: Idiom = None, pattern: Text = None, types: Types = None
+) -> list[Change]:
+    """Keep a frame in a sense, however rare it is, and even if the corpus lacks it."""
+    return [changes.EditFrame(sense, frame, idiom, True, pattern, _types(types))]
+
+
+@frames.command("reject")
+@decision
+def reject_frame(sense: int, frame: str, idiom: Idiom = None) -> list[Change]:
+    """Take a frame out of a sense, and out of the verb if no other sense has it."""
+    return [changes.EditFrame(sense, frame, idiom, accepted=False)]
+
+
+@frames.command("edit")
+@decision
+def edit_frame(
+    sense: int, frame: str, idiom: Idiom = None, pattern: Text = None, types: Types = None
+) -> list[Change]:
+    """Reword a frame's pattern, or retype its slots."""
+    return [changes.EditFrame(sense, frame, idiom, None, pattern, _types(types))]
+
+
+@examples.command()
+@decision
+def pin(ids: Occurrences = None, sense: InSense = None, query: Query = None) -> list[Change]:
+    """Make occurrences the first examples of their sense."""
+    return [changes.PinExample(occurrence, sense) for occurrence in chosen(ids, query)]
+
+
+@examples.command()
+@decision
+def ban(ids: Occurrences = None, query: Query = None) -> list[Change]:
+    """Never show these occurrences as examples."""
+    return [changes.BanExample(occurrence) for occurrence in chosen(ids, query)]
+
+
+@examples.command()
+@decision
+def shorten(occurrence: str, text: str, sense: InSense = None) -> list[Change]:
+    """Pin an example with some of its words left out."""
+    return [changes.PinExample(occurrence, sense, text)]
+
+
+@examples.command()
+@decision
+def write(sense: int, text: str) -> list[Change]:
+    """Give a sense an example of your own. The verb may be marked with [brackets]."""
+    return [changes.WriteExample(sense, text)]
+
+
+@occurrences.command()
+@decision
+def correct(
+    ids: Occurrences = None,
+    frame: Text = None,
+    filler: Annotated[
+        list[str] | None, typer.Option(help="As in obj=loi. May be repeated.")
+    ] = None,
+    lemma: Annotated[str | None, typer.Option(help="The verb that it really is.")] = None,
+    verb: Annotated[bool | None, typer.Option(help="Whether it is a verb at all.")] = None,
+    query: Query = None,
+) -> list[Change]:
+    """Correct the frame, a filler or the lemma of occurrences, or mark them as no verb."""
+    fillers = pairs(filler, "obj=loi")
+    return [changes.CorrectOccurrence(o, frame, fillers, lemma, verb) for o in chosen(ids, query)]
+
+
+@entries.command("edit")
+@decision
+def edit_entry(
+    lemmas: Lemmas = None,
+    pos: Pos = None,
+    status: Annotated[str | None, typer.Option(help="new, editing or done.")] = None,
+    assignee: Text = None,
+    note: Text = None,
+    query: Query = None,
+) -> list[Change]:
+    """Set the status, assignee or note of entries."""
+    return [changes.EditEntry(word, pos, status, assignee, note) for word in chosen(lemmas, query)]
+
+
+@entries.command()
+@decision
+def hide(lemmas: Lemmas = None, pos: Pos = None, query: Query = None) -> list[Change]:
+    """Take false entries out of the lexicon."""
+    return [changes.EditEntry(lemma, pos, hidden=True) for lemma in chosen(lemmas, query)]
+
+
+@entries.command()
+@decision
+def unhide(lemmas: Lemmas = None, pos: Pos = None, query: Query = None) -> list[Change]:
+    """Bring hidden entries back, with all that was decided about them."""
+    return [changes.EditEntry(lemma, pos, hidden=False) for lemma in chosen(lemmas, query)]
+
+
+@entries.command()
+@decision
+def supersenses(
+    noun: str, classes: Annotated[list[str], typer.Argument(help="Such as ANI, or person.")]
+) -> list[Change]:
+    """Set a noun's supersenses. An empty one gives the build's back."""
+    return [changes.SetSupersenses(noun, classes)]

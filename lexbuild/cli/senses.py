@@ -1,0 +1,133 @@
+"""lexbuild sense."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lexbuild.cli.deciding import (
+    Author,
+    Occurrences,
+    Preview,
+    Query,
+    Text,
+    chosen,
+    decision,
+    report,
+)
+from lexbuild.cli.options import Encoding, open_lexicon
+from lexbuild.curation import changes
+from lexbuild.curation.changes import Change
+from lexbuild.errors import LexbuildError
+
+app = typer.Typer(help="Correct the senses of verbs. `show` gives their ids.", no_args_is_help=True)
+
+Senses = Annotated[list[int] | None, typer.Argument(help="Sense ids.")]
+Labels = Annotated[list[str] | None, typer.Option(help="May be repeated. Replaces the others.")]
+
+
+@app.command()
+@decision
+def edit(
+    sense: int,
+    gloss: Text = None,
+    label: Text = None,
+    note: Text = None,
+    status: Annotated[str | None, typer.Option(help="approved, rejected or induced.")] = None,
+    register: Labels = None,
+    domain: Labels = None,
+) -> list[Change]:
+    """Write a sense's gloss, label or note, or its register and domain labels."""
+    return [changes.EditSense(sense, gloss, label, note, status, register or None, domain or None)]
+
+
+@app.command()
+@decision
+def approve(senses: Senses = None, query: Query = None) -> list[Change]:
+    """Approve senses. Their occurrences then stay in them."""
+    return _with_status(chosen(senses, query), "approved")
+
+
+@app.command()
+@decision
+def reject(senses: Senses = None, query: Query = None) -> list[Change]:
+    """Reject senses, which leaves them out of exports and tagging."""
+    return _with_status(chosen(senses, query), "rejected")
+
+
+def _with_status(ids: list[str], status: str) -> list[Change]:
+    if wrong := [text for text in ids if not text.isdecimal()]:
+        raise LexbuildError(f"{wrong[0]!r} is not a sense id.")
+    return [changes.EditSense(int(text), status=status) for text in ids]
+
+
+@app.command()
+@decision
+def merge(sense: int, others: list[int]) -> list[Change]:
+    """Merge senses of one verb into the first, which keeps its id."""
+    return [changes.MergeSenses(sense, others)]
+
+
+@app.command()
+@decision
+def split(
+    sense: int,
+    occurrences: Occurrences = None,
+    frame: Annotated[str | None, typer.Option(help="Split off the uses of this frame.")] = None,
+    query: Query = None,
+) -> list[Change]:
+    """Make a new sense of some occurrences, of a frame, or else of a branch of the sense's tree."""
+    return [changes.SplitSense(sense, chosen(occurrences, query, required=False), frame)]
+
+
+@app.command()
+@decision
+def move(
+    to: Annotated[int, typer.Option(help="The sense that they belong in.")],
+    occurrences: Occurrences = None,
+    query: Query = None,
+) -> list[Change]:
+    """Put occurrences in a sense. At the next build they draw similar ones after them."""
+    return [changes.MoveOccurrences(to, chosen(occurrences, query))]
+
+
+@app.command()
+@decision
+def add(
+    lemma: str,
+    occurrences: Occurrences = None,
+    gloss: Text = None,
+    label: Text = None,
+    example: Annotated[list[str] | None, typer.Option(help="A sentence. May be repeated.")] = None,
+    query: Query = None,
+) -> list[Change]:
+    """Give a verb a sense that the build missed."""
+    placed = chosen(occurrences, query, required=False)
+    return [changes.AddSense(lemma, gloss, label, placed, example or ())]
+
+
+@app.command()
+@decision
+def order(senses: list[int]) -> list[Change]:
+    """Put these senses of a verb first, in this order."""
+    return [changes.OrderSenses(senses)]
+
+
+@app.command("import")
+def import_dictionary(
+    table: Annotated[Path, typer.Argument(help="TSV or CSV: lemma, id, gloss, examples.")],
+    encoding: Encoding = "utf-8",
+    author: Author = None,
+    preview: Preview = False,
+) -> None:
+    """Add the senses of a dictionary. At the next build their examples draw occurrences to them."""
+    report(open_lexicon().import_dictionary(table, author, encoding, preview), preview)
+
+
+@app.command()
+def assign(
+    lemma: str,
+    limit: Annotated[int | None, typer.Option("--limit", "-n", help="At most so many.")] = None,
+) -> None:
+    """Encode a verb's occurrences outside the sample, and give them senses in the concordance."""
+    print(f"Gave senses to {open_lexicon().assign_senses(lemma, limit):,} more occurrences.")

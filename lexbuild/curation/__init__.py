@@ -1,0 +1,1 @@
+"""Editors' decisions: an append-only log, replayed over what a build induced."""

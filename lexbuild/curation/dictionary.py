@@ -1,0 +1,103 @@
+"""Start from an existing dictionary: a table of senses, with examples that draw occurrences."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from lexbuild.curation import changes, log
+from lexbuild.curation.naming import one_line
+from lexbuild.curation.service import Outcome, record, sign
+from lexbuild.db.database import Database
+from lexbuild.errors import LexbuildError
+from lexbuild.files import printable, read_lines
+from lexbuild.sentence import Headword
+
+_REASON = "Imported from"
+_COLUMNS = ("lemma", "id", "gloss", "examples")
+_SYNONYMS = {"outside_id": "id", "outside id": "id", "example": "examples", "definition": "gloss"}
+
+
+@dataclass
+class _Listed:
+    line: int
+    gloss: str | None = None
+    examples: list[str] = field(default_factory=list)
+
+
+def import_dictionary(
+    database: Database, path: Path, author: str | None, encoding: str, preview: bool
+) -> Outcome:
+    """Importing a table again records only what is new in it."""
+    listed = _read_senses(path, encoding)
+    signature = sign(author, f"{_REASON} {printable(path.name)}.")
+    line = 0
+
+    def wanted(connection: Connection) -> Iterator[changes.Change]:
+        nonlocal line
+        for (lemma, outside_id), sense in listed.items():
+            line = sense.line
+            yield from _news(connection, lemma, outside_id, sense)
+
+    with database.engine.connect() as connection:
+        try:
+            outcome = record(connection, wanted(connection), signature, {}, preview)
+        except LexbuildError as error:
+            raise LexbuildError(f"{path}, line {line}: {error} Nothing was imported.") from error
+        if not preview:
+            connection.commit()
+        return outcome
+
+
+def _news(
+    connection: Connection, lemma: str, outside_id: str, listed: _Listed
+) -> Iterator[changes.Change]:
+    """A gloss is the dictionary's until an editor writes another, and the editor's from then on."""
+    standing = log.in_force(log.history(connection, Headword(lemma, "VERB")))
+    added = [d.change for d in standing if isinstance(d.change, changes.AddSense)]
+    sense = next((change.new_sense for change in added if change.outside_id == outside_id), None)
+    if sense is None:
+        yield changes.AddSense(lemma, listed.gloss, None, (), listed.examples, outside_id)
+        return
+    about = log.about_sense(standing, sense)
+    glosses = [(d, text) for d in about if (text := getattr(d.change, "gloss", None)) is not None]
+    imported = all(decision.reason.startswith(_REASON) for decision, _ in glosses)
+    merged = any(isinstance(decision.change, changes.MergeSenses) for decision in about)
+    if listed.gloss and imported and not merged and (not glosses or glosses[-1][1] != listed.gloss):
+        yield changes.EditSense(sense, listed.gloss)
+    written = {d.change.text for d in standing if isinstance(d.change, changes.WriteExample)}
+    yield from (
+        changes.WriteExample(sense, text) for text in listed.examples if text not in written
+    )
+
+
+def _read_senses(path: Path, encoding: str) -> dict[tuple[str, str], _Listed]:
+    """A sense may have several rows, and a cell several examples, parted by | or line breaks."""
+    lines = read_lines(path, encoding)
+    header = next(lines, "")
+    delimiter = max("\t,;", key=header.count)
+    reader = csv.reader(chain([header], lines), delimiter=delimiter, strict=delimiter != "\t")
+    senses: dict[tuple[str, str], _Listed] = {}
+    try:
+        names = [one_line(name).lower() for name in next(reader, [])]
+        names = [_SYNONYMS.get(name, name) for name in names]
+        if not {"lemma", "id"} <= set(names):
+            raise LexbuildError(
+                f"The first line of {path} must name columns: {', '.join(_COLUMNS)}."
+            )
+        for cells in (cells for cells in reader if any(map(str.strip, cells))):
+            row = dict.fromkeys(_COLUMNS, "") | dict(zip(names, cells, strict=False))
+            key = one_line(row["lemma"]), one_line(row["id"])
+            if not all(key) or any(map(str.strip, cells[len(names) :])):
+                raise csv.Error("a row needs a lemma and an id, and no more cells than columns")
+            sense = senses.setdefault(key, _Listed(reader.line_num))
+            sense.gloss = sense.gloss or one_line(row["gloss"]) or None
+            examples = filter(None, map(one_line, re.split(r"[|\n]", row["examples"])))
+            sense.examples = list(dict.fromkeys([*sense.examples, *examples]))
+    except csv.Error as error:
+        raise LexbuildError(f"{path}, line {reader.line_num}: {error}.") from None
+    return senses

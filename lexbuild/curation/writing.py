@@ -1,0 +1,31 @@
+"""Make an occurrence of a sentence that an editor has written."""
+
+import re
+
+from lexbuild.corpus.analysis import LONGEST_SENTENCE, Analyser
+from lexbuild.errors import LexbuildError
+from lexbuild.languages import Language
+from lexbuild.sentence import NO_SYNTAX, Occurrence, Sentence, Token
+
+_MARKED = re.compile(r"([^\[\]]*)\[(\w(?:[^\[\]]*\w)?)\]([^\[\]]*)")
+
+
+def read_example(text: str, lemma: str, language: Language) -> tuple[Sentence, Occurrence]:
+    """The verb is the word in [brackets], or else the first that has the lemma."""
+    if not text or len(text) > LONGEST_SENTENCE:
+        raise LexbuildError(f"An example must have from 1 to {LONGEST_SENTENCE:,} characters.")
+    marked = _MARKED.fullmatch(text)
+    sentence = Sentence("".join(marked.groups()) if marked else text, [])
+    analyser = Analyser(language.code)
+    if analyser.parser:
+        [sentence] = analyser.parse([sentence])
+    if marked:
+        start, end = len(marked[1]), len(marked[1] + marked[2])
+        if not sentence.tokens:
+            sentence.tokens.append(Token(start, end, marked[2], lemma, "VERB", "_", -1, NO_SYNTAX))
+        return sentence, Occurrence(sentence.id, start, end)
+    # In a short example, the parser often takes the verb for something else.
+    for token in sorted(sentence.tokens, key=lambda token: token.pos != "VERB"):
+        if lemma in (token.lemma, language.lemmatise(token.form, "VERB", "_")):
+            return sentence, Occurrence(sentence.id, token.start, token.end)
+    raise LexbuildError(f"« {text} » seems to have no form of {lemma}. Mark it with [brackets].")

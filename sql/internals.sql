@@ -1,0 +1,76 @@
+-- What the public views and the program read through. Run before views.sql, after every migration.
+
+CREATE OR REPLACE FUNCTION lexbuild.occurrence_id(sentence_id bigint, span_start int, span_end int)
+RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN lpad(to_hex(sentence_id), 16, '0') || ':' || span_start::text || '-' || span_end::text;
+
+CREATE OR REPLACE FUNCTION lexbuild.refuse() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE EXCEPTION 'Rows of % can be added, but never changed or removed.', TG_TABLE_NAME;
+END
+$$;
+
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON lexbuild.decision
+FOR EACH STATEMENT EXECUTE FUNCTION lexbuild.refuse();
+
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON lexbuild.release
+FOR EACH STATEMENT EXECUTE FUNCTION lexbuild.refuse();
+
+CREATE OR REPLACE FUNCTION lexbuild.no_release(name text) RETURNS int LANGUAGE plpgsql STABLE
+PARALLEL SAFE AS $$
+BEGIN
+    RAISE EXCEPTION 'There is no release named "%". See the view lexicon.release.', name;
+END
+$$;
+
+-- The build_id of the rows that the views show: the published build's, or a release's.
+CREATE OR REPLACE VIEW lexbuild.published AS
+SELECT CASE
+    WHEN wanted IS NULL THEN (SELECT id FROM lexbuild.build WHERE status = 'published')
+    ELSE coalesce((SELECT -id FROM lexbuild.release WHERE name = wanted), lexbuild.no_release(wanted))
+END AS id
+FROM nullif(current_setting('lexbuild.release', true), '') AS wanted;
+
+-- A repeated sentence is one line, credited to the first of its documents by name.
+CREATE OR REPLACE VIEW lexbuild.cited_sentence AS
+SELECT sentence.id, sentence.text, sentence.tokens, origin.corpus, origin.document
+FROM lexbuild.sentence
+LEFT JOIN LATERAL (
+    SELECT corpus.name AS corpus, document.name AS document
+    FROM lexbuild.document_sentence link
+    JOIN lexbuild.document ON document.id = link.document_id
+    JOIN lexbuild.source ON source.id = document.source_id
+    JOIN lexbuild.corpus ON corpus.id = source.corpus_id
+    WHERE link.sentence_id = sentence.id
+    ORDER BY corpus.name COLLATE "C", document.name COLLATE "C"
+    LIMIT 1
+) origin ON true;
+
+-- The corpus's sentences, and the copies of those that it no longer has, or never had.
+CREATE OR REPLACE VIEW lexbuild.known_sentence AS
+TABLE lexbuild.cited_sentence
+UNION ALL
+SELECT id, text, tokens, corpus, document FROM lexbuild.kept_sentence kept
+WHERE NOT EXISTS (SELECT FROM lexbuild.sentence WHERE sentence.id = kept.id);
+
+-- A build's occurrences of verbs, with the decisions applied.
+CREATE OR REPLACE VIEW lexbuild.current_use AS
+SELECT build_id, lemma, sentence_id, span_start, span_end, sampled, sense_id, margin, frame, idiom,
+       false AS placed, false AS excluded
+FROM lexbuild.verb_use use
+WHERE NOT EXISTS (
+    SELECT FROM lexbuild.curated_use own
+    WHERE (own.build_id, own.lemma, own.sentence_id, own.span_start, own.span_end)
+        = (use.build_id, use.lemma, use.sentence_id, use.span_start, use.span_end))
+UNION ALL
+TABLE lexbuild.curated_use;
+
+-- An editor's scores replace the build's, an inventory at a time.
+CREATE OR REPLACE VIEW lexbuild.curated_supersense AS
+SELECT build_id, lemma, inventory, supersense, score
+FROM lexbuild.noun_supersense JOIN lexbuild.entry USING (build_id, lemma)
+WHERE pos = 'NOUN' AND NOT hidden AND supersenses -> inventory IS NULL
+UNION ALL
+SELECT build_id, lemma, inventory.key, class.key, class.value::real
+FROM lexbuild.entry, jsonb_each(supersenses) inventory, jsonb_each(inventory.value) class
+WHERE supersenses IS NOT NULL AND NOT hidden;

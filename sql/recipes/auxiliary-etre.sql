@@ -1,0 +1,5 @@
+-- Verbs that take the auxiliary être without being pronominal.
+SELECT lemma, frame, auxiliary, frequency
+FROM verb_frame
+WHERE auxiliary LIKE '%être%' AND frame NOT LIKE '%+refl%'
+ORDER BY frequency DESC, search_key(lemma), frame;

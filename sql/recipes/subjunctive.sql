@@ -1,0 +1,5 @@
+-- Verbs whose that-clause can be in the subjunctive.
+SELECT lemma, frame, mood, frequency
+FROM verb_frame
+WHERE mood IN ('subjunctive', 'both')
+ORDER BY frequency DESC, search_key(lemma), frame;
