@@ -1,7 +1,7 @@
 """Settle what form leaves open, from what the verb does where form is clear.
 
 *Manger du pain* has an object and *parler du pain* an oblique because *manger une pomme* and
-*parler d'une pomme* are common, and the reverse are not. *Me* follows *le* and *lui* in the same way.
+*parler d'une pomme* are common, and the reverse are not. *Me* follows *le* and *lui* likewise.
 """
 
 from collections import Counter
@@ -17,7 +17,7 @@ _MASS = ("food", "substance")
 _FAR = Cue.NOMINAL | Cue.DETACHED
 _LOOSE = _FAR | Cue.AMBIGUOUS | Cue.DISTANT | Cue.TEMPORAL | Cue.BARE
 # The leaning needed to read an object, where the parser saw one and where it did not.
-_PARTITIVE_BARS = (0.4, 5.0)
+_PARTITIVE_BARS = (0.9, 5.0)
 _PRONOUN_BARS = (0.35, 2.0)
 _TRANSITIVE_BAR = 0.5
 

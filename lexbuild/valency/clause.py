@@ -54,6 +54,8 @@ class Cue:
     """Under the object and of a kind that nouns take, so the verb's only within an idiom."""
     UNSORTED = 1 << 17
     """The parser does not say whether obliques are arguments."""
+    ADJUNCTS = 1 << 18
+    """On a subject: the clause has phrases that were left out of its frame."""
 
 
 class Argument(NamedTuple):

@@ -227,7 +227,8 @@ class Complements:
             control = self.dative
         slot = intern(f"xcomp:{marker}") if marker else "xcomp"
         realisation: Realisation = "gerund" if gerund else "infinitive"
-        filler = intern(token.lemma)
+        copula = tree.child(word, "cop")
+        filler = intern(tree.lemma(word if copula is None else copula))
         return Argument(slot, realisation, filler, token.start, token.end, "", control, cues)
 
     def _finite_clause(self, verb: int, word: int, cues: int) -> Argument | None:

@@ -37,7 +37,7 @@ def assess(
     """`typicality` runs from 0 to 1."""
     words = [token.form.lower() for token in sentence.tokens if token.pos != "PUNCT"]
     score = (
-        _wholeness(sentence.text)
+        _wholeness(sentence)
         * _length(len(words))
         * _plainness(sentence, frequencies)
         * _independence(words, grammar)
@@ -70,11 +70,19 @@ def choose_examples(
     return tuple(chosen)
 
 
-def _wholeness(text: str) -> float:
-    opens = text[:1].isalpha() and not text[:1].islower()
-    closes = text.endswith((".", "!", "?", "。")) and not text.endswith("..")
-    tokenised = " ," in text or text.endswith(" .")
-    return (1 if opens else 0.2) * (1 if closes else 0.2) * (0.5 if tokenised else 1)
+def _wholeness(sentence: Sentence) -> float:
+    text, tokens = sentence
+    score = 1.0
+    if not text[:1].isalpha() or text[:1].islower():
+        score *= 0.2
+    if not text.endswith((".", "!", "?", "。")) or text.endswith(("..", "?.", "!.")):
+        score *= 0.2
+    if " ," in text or text.endswith(" ."):
+        score *= 0.5  # Tokenised text.
+    is_subordinate = tokens[0].pos == "SCONJ" and "," not in text
+    if is_subordinate or not any("VerbForm=Fin" in token.feats for token in tokens):
+        score *= 0.4
+    return score
 
 
 def _length(words: int) -> float:
@@ -107,6 +115,7 @@ def _independence(words: Sequence[str], grammar: Grammar) -> float:
 def _clarity(use: Use) -> float:
     """An example should show each slot, in its usual place, filled by a full word."""
     score = 1.0 if use.voice in ("active", None) else 0.7
+    is_bare = all(argument.slot in ("subj", "expl", "refl") for argument in use.slots)
     for argument in use.slots:
         if argument.slot in ("expl", "refl"):
             continue
@@ -114,6 +123,10 @@ def _clarity(use: Use) -> float:
             score *= 0.75
         elif argument.realisation == "clitic":
             score *= 0.8 if argument.supersense == "person" else 0.6
-        if argument.cues & Cue.UNFINISHED and len(use.slots) == 1:
+        if argument.cues & Cue.AMBIGUOUS:
+            score *= 0.8
+        if argument.cues & Cue.ADJUNCTS:
+            score *= 0.7
+        if argument.cues & (Cue.UNFINISHED | Cue.ADJUNCTS) and is_bare:
             score *= 0.3
     return score

@@ -34,7 +34,11 @@ class Phrases:
         if realisation == "noun":
             filler = self.language.dictionary_lemma(token)
             if filler in self.grammar.time_nouns:
-                cues |= Cue.TEMPORAL
+                # *Se souvenir du jour* says what, where *à midi* and *de nuit* say when.
+                is_topic = (
+                    slot.removeprefix("obl:") in self.grammar.genitive and cues & Cue.LABELLED
+                )
+                cues |= Cue.TEMPORAL * (not is_topic)
                 supersense = "time"
             elif form in self.grammar.titles:
                 supersense = "person"

@@ -15,10 +15,10 @@ from lexbuild.valency.slots import Slot, describe_slot, names_places
 from lexbuild.valency.use import SeKind, Use
 
 _EXAMPLES = 5
-_PRONOMINAL_SHARE = 0.25
+_PRONOMINAL_SHARE = 0.1
 _RECIPROCAL_PLURALS = 0.9
 _LEAST_SHARE = 0.03
-"""A frame seen once in a sense is shown only if it has this share."""
+"""Below this share of a sense, a frame seen once is not shown, nor a kind of *se* named."""
 
 _Key = tuple[str | None, str]
 """An idiom, or None for the plain verb, and one of its frames."""
@@ -76,9 +76,9 @@ def describe_sense(
     uses = _merge_locatives([use.in_sense(se) for use in uses], language.grammar.locative)
 
     groups: dict[_Key, list[int]] = defaultdict(list)
-    trusted = any(use.accepted for use in uses)
+    trusted = {(use.idiom, use.frame) for use in uses if use.accepted}
     for index, use in enumerate(uses):
-        if use.frame and (use.accepted or not trusted):
+        if use.frame and ((use.idiom, use.frame) in trusted or not trusted):
             groups[use.idiom, use.frame].append(index)
     counts = Counter({key: sum(counted[i] for i in group) for key, group in groups.items()})
     least = min(2, _LEAST_SHARE * counts.total())
@@ -128,7 +128,7 @@ def _typed_in_context(item: Evidence, supersenses: Mapping[tuple[int, int], str]
 
 def _kind_of_se(uses: Sequence[Use]) -> SeKind | None:
     marked = [use for use in uses if use.se]
-    if not marked:
+    if not marked or len(marked) < _LEAST_SHARE * len(uses):
         return None
     if sum(use.is_firmly_pronominal for use in marked) >= len(marked) / 2:
         return "pronominal"
@@ -142,7 +142,8 @@ def _kind_of_se(uses: Sequence[Use]) -> SeKind | None:
     together = plurals >= max(5, _RECIPROCAL_PLURALS * len(subjects))
     if kinds["reciprocal"] > len(marked) / 5 or (together and kinds["middle"] < len(marked) / 2):
         return "reciprocal"
-    if len(marked) >= _PRONOMINAL_SHARE * len(uses):
+    known = sum(use.pronominal and use.accepted for use in marked)
+    if len(marked) >= len(uses) / 2 or known >= _PRONOMINAL_SHARE * len(uses):
         return "pronominal"
     return kinds.most_common(1)[0][0]
 

@@ -10,7 +10,7 @@ from lexbuild.valency.clause import Argument, Cue
 from lexbuild.valency.facts import usual
 
 _FILLERS_KEPT = 30
-_LEXICAL = ("noun", "name", "adjective", "infinitive", "gerund")
+_LEXICAL = ("noun", "name", "infinitive", "gerund")
 _PLACES = ("artifact", "object", "body", "part", "plant", "substance")
 _ANIMATE = ("person", "animal", "institution", "group")
 _MANNERS = ("attribute", "feeling")
@@ -106,7 +106,7 @@ def _function(name: str, arguments: Sequence[Argument], grammar: Grammar) -> str
     alternates = len({argument.slot for argument in arguments}) > 1
     if preposition in grammar.locative and (alternates or names_places(arguments)):
         return "locative"
-    if preposition in grammar.source and names_places(arguments):
+    if preposition in grammar.source and names_places(arguments) and share("body") < 0.5:
         return "source"
     bare = sum(bool(argument.cues & Cue.BARE) for argument in arguments) > len(arguments) / 2
     return "manner" if bare and share(*_MANNERS) >= 0.5 else "other"
@@ -131,7 +131,12 @@ def _realisation(argument: Argument) -> str:
 def _rank_fillers(
     arguments: Sequence[Argument], frequencies: Mapping[str, int], scale: float
 ) -> tuple[Filler, ...]:
-    counts = Counter(argument.filler for argument in arguments if argument.realisation in _LEXICAL)
+    counts = Counter(
+        argument.filler
+        for argument in arguments
+        if argument.realisation in _LEXICAL
+        or (argument.realisation == "adjective" and argument.slot == "attr")
+    )
     in_slot = len(arguments) * scale
     fillers = []
     for lemma, count in counts.items():

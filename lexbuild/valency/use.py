@@ -37,7 +37,7 @@ class Use(NamedTuple):
     @property
     def is_firmly_pronominal(self) -> bool:
         """*Se souvenir de*, *s'en aller*: no plain frame would explain the complements."""
-        if self.frame is None or not (self.pronominal and self.accepted):
+        if self.frame is None or not self.pronominal:
             return False
         return self.idiom is not None or not slots_of(self.frame) <= _MAY_BE_PLAIN
 

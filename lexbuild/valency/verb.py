@@ -1,6 +1,6 @@
 """What has been learnt about a verb, and how it decides the frame of a clause."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from lexbuild.valency.use import SeKind, Use
 from lexbuild.valency.weights import oblique_weight
 
 _MOST_OBLIQUES = 3
-_ADJUNCT_ODDS = 0.02
+_ADJUNCT_ODDS = 0.01
 """That a clear oblique is an adjunct, when the verb has a slot for it."""
 _WELL_KNOWN = 30
 """The uses from which the verb's frames, rather than the parser's labels, tell its arguments."""
@@ -62,23 +62,16 @@ class Verb(NamedTuple):
         """The likeliest accepted frame; failing that, the one that the sentence seems to have."""
         idiom = self.anchors.get(arguments.anchor or "")
         evidence = self.evidence.get(idiom or "", {})
-        kept = [a for a in arguments.candidates if self._is_evident(a)]
-        best, best_score = None, 0.0
-        for obliques in _selections(arguments):
-            score = evidence.get(arguments.frame(*obliques), 0)
-            if score and all(argument in obliques for argument in kept):
-                for argument in arguments.candidates:
-                    if argument not in obliques:
-                        score *= _ADJUNCT_ODDS / oblique_weight(argument) ** 2
-                if score > best_score:
-                    best, best_score = obliques, score
-        if best is None:
-            best = tuple(a for a in arguments.candidates if a in kept or _is_likely(a))
-        slots = tuple(a._replace(wording="") if a.wording else a for a in (*arguments.core, *best))
-        use = Use(
-            arguments.frame(*best), idiom, slots, best_score > 0, clause.voice, clause.auxiliary
-        )
-        if use.accepted or self.uses < _WELL_KNOWN or "+refl" not in (use.frame or ""):
+        evident = [argument for argument in arguments.candidates if self._is_evident(argument)]
+        obliques = _likeliest(arguments, evident, evidence)
+        if obliques is None:
+            obliques = tuple(a for a in arguments.candidates if a in evident or _is_likely(a))
+        frame = arguments.frame(*obliques)
+        slots = [a._replace(wording="") if a.wording else a for a in (*arguments.core, *obliques)]
+        if len(slots) + bool(idiom) < len(clause.arguments):
+            slots[0] = slots[0]._replace(cues=slots[0].cues | Cue.ADJUNCTS)
+        use = Use(frame, idiom, tuple(slots), frame in evidence, clause.voice, clause.auxiliary)
+        if use.accepted or self.uses < _WELL_KNOWN or not use.pronominal:
             return use
         return _explain_se(use, evidence)
 
@@ -101,10 +94,21 @@ class Verb(NamedTuple):
         )
 
 
-def _selections(arguments: Sorted) -> Iterator[tuple[Argument, ...]]:
-    """Every choice of obliques that could go with the core."""
+def _likeliest(
+    arguments: Sorted, evident: Sequence[Argument], evidence: Mapping[str, float]
+) -> tuple[Argument, ...] | None:
+    """The obliques that best make an accepted frame, if the others are adjuncts."""
+    best, best_score = None, 0.0
     for size in range(min(len(arguments.candidates), _MOST_OBLIQUES) + 1):
-        yield from combinations(arguments.candidates, size)
+        for obliques in combinations(arguments.candidates, size):
+            score = evidence.get(arguments.frame(*obliques), 0)
+            if score and all(argument in obliques for argument in evident):
+                for argument in arguments.candidates:
+                    if argument not in obliques:
+                        score *= _ADJUNCT_ODDS / oblique_weight(argument) ** 1.5
+                if score > best_score:
+                    best, best_score = obliques, score
+    return best
 
 
 def _frames(rows: Any) -> tuple[VerbFrame, ...]:

@@ -6,8 +6,7 @@ from lexbuild.languages.generic.tree import SUBJECTS, Tree
 
 
 def mend_clauses(tree: Tree) -> None:
-    if not dependencies.is_universal(tree):
-        dependencies.convert(tree)
+    dependencies.convert(tree)  # A file parsed elsewhere may have spaCy's labels too.
     for verb in [word for word, pos in enumerate(tree.pos) if pos == "VERB"]:
         if (clause := tree.child(verb, "ccomp")) is not None and clause > verb:
             _split_small_clause(tree, verb, clause)

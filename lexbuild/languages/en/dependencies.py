@@ -21,11 +21,6 @@ _RENAMED = {
     **dict.fromkeys(["neg", "quantmod", "prep", "agent"], "advmod"),
     **dict.fromkeys(["pobj", "pcomp"], "nmod"),
 }
-_OWN_LABELS = frozenset(_RENAMED)
-
-
-def is_universal(tree: Tree) -> bool:
-    return _OWN_LABELS.isdisjoint(tree.relations)
 
 
 def to_universal(tokens: list[Token]) -> list[Token]:

@@ -115,6 +115,7 @@ def _mark_aside(tree: Tree, verb: int, host: int) -> None:
         first -= 1
     asked = tree.words[tree.size - 1] == "?" and tree.relations[verb] == "root"
     quoted = tree.relations[verb] != "root" or tree.pos[0] == "PUNCT" or subject == host + 1
+    quoted |= tree.words[first - 1] != "," and tree.tokens[first].form.islower()
     if tree.words[first - 1] in _BEFORE_AN_ASIDE and first > 1 and quoted and not asked:
         tree.relations[verb], tree.relations[subject] = "parataxis:insert", "nsubj"
 
@@ -174,7 +175,11 @@ def _invert_subject(tree: Tree, verb: int, host: int) -> None:
     """*Le livre que lit Marie*, *où brillaient ses yeux*: the noun that follows is the subject."""
     if tree.child(verb, *SUBJECTS, "expl:subj") is not None or not is_finite(tree, host):
         return
-    if tree.relations[verb] == "conj" or tree.words[host].endswith(("s", "z")):
+    if (
+        tree.relations[verb] == "conj"
+        or tree.lemma(verb) == "avoir"
+        or tree.words[host].endswith(("s", "z"))
+    ):
         return
     if tree.left_edge(verb) < host or tree.relations[verb] == "acl:relcl":
         for child in tree.children[verb]:

@@ -26,7 +26,7 @@ def attach_pronouns(tree: Tree, verb: int, host: int) -> None:
     elif finite and clitics and before == first - 1 and _agrees(tree, first, host):
         subject = clitics.pop(0)
     if subject is not None:
-        _attach_subject(tree, subject, verb)
+        _attach_subject(tree, subject, verb, host)
 
     for clitic in clitics + after:
         if tree.words[clitic] in _OBJECT_ENCLITICS:
@@ -75,13 +75,13 @@ def _is_inverted_subject(tree: Tree, pronoun: int, host: int, has_clitics: bool)
     return _agrees(tree, pronoun, host) and asked
 
 
-def _attach_subject(tree: Tree, subject: int, verb: int) -> None:
+def _attach_subject(tree: Tree, subject: int, verb: int, host: int) -> None:
     for other in tree.children[verb]:
         if other != subject and tree.relations[other] in SUBJECTS:
             if tree.child(other, "case") is not None:
                 tree.relations[other] = "obl:arg"
                 continue
-            if other < verb < subject and tree.words[other] not in fr.QUE:
+            if other < host < subject and tree.words[other] not in fr.QUE:
                 tree.attach(subject, verb, "dep")  # *Paul vient-il ?*
                 return
             if tree.relations[subject] != "expl:subj" or other < verb:
@@ -95,6 +95,8 @@ def _attach_clitic(tree: Tree, clitic: int, verb: int, host: int) -> None:
     form = tree.words[clitic]
     label = tree.relations[clitic] if tree.heads[clitic] == verb else ""
     tree.pos[clitic] = "PRON"
+    if label.endswith(":agent"):
+        return
     if label in _ANY_SUBJECT:
         tree.relations[clitic] = "dep"
     if form in fr.THIRD_PERSON_REFLEXIVES or _reflects_subject(tree, clitic, verb, host):

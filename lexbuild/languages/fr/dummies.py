@@ -1,4 +1,4 @@
-"""Pronouns that refer to nothing: impersonal *il*, and the *en* and *y* of *s'en aller*, *il y a*."""
+"""Pronouns that refer to nothing: impersonal *il*, and the clitics of *s'en aller* and *il y a*."""
 
 from lexbuild.languages.fr import grammar as fr
 from lexbuild.languages.generic.tree import SUBJECTS, Tree
@@ -60,7 +60,7 @@ def _is_impersonal(tree: Tree, verb: int, name: str, il: int) -> bool:
     if _is_always_impersonal(tree, verb, name):
         return True
     labelled = tree.relations[il] == "expl:subj"
-    passive = tree.child(verb, "aux:pass") is not None
+    passive = tree.child(verb, "aux:pass") is not None and name not in fr.PERSONAL_PASSIVES
     for child in tree.children[verb]:
         relation = tree.relations[child]
         if child < verb or child == il:

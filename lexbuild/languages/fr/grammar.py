@@ -52,6 +52,11 @@ IMPERSONAL_WITH_INFINITIVE = word_set(
 IMPERSONAL_WITH_NOUN = word_set(
     "exister rester manquer subsister arriver survenir régner résulter s'passer s'produire"
 )
+PERSONAL_PASSIVES = word_set(
+    "convaincre persuader informer avertir prévenir assurer surprendre étonner obliger forcer "
+    "contraindre charger accuser soupçonner tenter tenir prier ravir enchanter"
+)
+"""*Il est convaincu que* is about someone, unlike *il est prévu que*."""
 
 # Clitics that refer to nothing: (verb, clitic) and the preposition that must follow, if any.
 FIXED_CLITICS = {
@@ -130,7 +135,8 @@ GRAMMAR = Grammar(
     light_verbs=word_set("avoir faire prendre mettre donner tenir porter rendre"),
     subject_control=word_set("promettre jurer sembler paraître avouer affirmer déclarer menacer"),
     object_control=word_set(
-        "permettre interdire empêcher conseiller recommander ordonner obliger inciter inviter laisser"
+        "permettre interdire empêcher conseiller recommander ordonner obliger inciter inviter "
+        "laisser"
     ),
     dummy_subject="il",
 )

@@ -6,6 +6,7 @@ from lexbuild.languages.generic.grammar import word_set
 from lexbuild.languages.generic.tree import NOMINAL, SUBJECTS, Tree
 
 _OBLIQUES = ("obl", "obl:arg", "obl:mod", "nmod")
+_SETTLED = ("xcomp", "obl:agent", "obj:agent")
 _DE = word_set("de d' du des")
 _NEGATORS = word_set("pas plus jamais point guère")
 _INSIDE_A_NOUN_PHRASE = frozenset({"DET", "ADJ", "NUM", "ADV"})
@@ -13,7 +14,7 @@ _DATES = word_set(
     "matin soir nuit après-midi lendemain veille fois lundi mardi mercredi jeudi vendredi samedi "
     "dimanche"
 )
-_ADVERBIAL = word_set("ensemble point pas long plupart -là mieux")
+_ADVERBIAL = frozenset({"ensemble", "point", "pas", "mieux", "le long", "les uns", "les unes"})
 
 
 def mend_objects(tree: Tree, verb: int) -> None:
@@ -59,9 +60,16 @@ def _attach_next_phrase(tree: Tree, verb: int) -> None:
         if tree.heads[first] == head and tree.heads[head] < verb:
             tree.attach(head, verb, "obl:mod")
     elif tree.child(head, "case") is None and not has_object(tree, verb, besides=head):
-        is_attached = tree.heads[head] == verb and tree.relations[head] in ("xcomp", "obl:agent")
+        is_attached = tree.heads[head] == verb and tree.relations[head] in _SETTLED
         if not is_attached and not _is_time(tree, head):
+            if tree.relations[head] == "obj" and tree.heads[head] == tree.heads[verb] == verb - 2:
+                tree.gaps[verb - 2] = head  # *Il explore et décrit la côte.*
             tree.attach(head, verb, "obj")
+
+
+def _attach_clause(tree: Tree, clause: int, verb: int, relation: str) -> None:
+    if not (tree.heads[clause] == verb and tree.relations[clause].startswith("csubj")):
+        tree.attach(clause, verb, relation)
 
 
 def _attach_infinitive(tree: Tree, verb: int, marker: int) -> bool:
@@ -72,7 +80,7 @@ def _attach_infinitive(tree: Tree, verb: int, marker: int) -> bool:
         return False
     if tree.relations[word] != "fixed" and tree.words[word + 1] not in _DE:  # Not *à partir de*.
         tree.retag(word, "VERB", tree.lemma(word), "VerbForm=Inf")
-        tree.attach(word, verb, "xcomp")
+        _attach_clause(tree, word, verb, "xcomp")
         tree.attach(marker, word, "mark")
     return True
 
@@ -83,7 +91,7 @@ def _attach_after_que(tree: Tree, verb: int, que: int) -> None:
         return
     if tree.child(head, *SUBJECTS, "expl:subj") is not None:
         if que == verb + 1 and (tree.relations[verb] != "acl:relcl" or tree.heads[head] == verb):
-            tree.attach(head, verb, "ccomp")
+            _attach_clause(tree, head, verb, "ccomp")
     elif tree.pos[head] in NOMINAL and tree.child(head, "cop", "case") is None:
         negated = any(tree.words[child] in fr.NEGATION for child in tree.children[verb])
         if negated and tree.heads[head] == verb and not _is_time(tree, head):
@@ -112,7 +120,7 @@ def _mend_complement(tree: Tree, verb: int, word: int) -> None:
         case = tree.child(word, "case")
         if case is not None and tree.words[case] not in _DE:
             tree.relations[word] = "obl:arg"
-        elif first == word and tree.words[word] in _ADVERBIAL:
+        elif " ".join(tree.words[first : word + 1]) in _ADVERBIAL:
             tree.relations[word] = "advmod"
         elif _is_date(tree, word) and tree.lemma(verb) != "passer":
             tree.relations[word] = "obl:mod"
@@ -144,10 +152,10 @@ def absorb_en(tree: Tree, verb: int) -> None:
         return
     for child in tree.children[verb]:
         counts = tree.pos[child] == "NUM" or tree.words[tree.left_edge(child)] in fr.INDEFINITES
-        if child > verb and counts and tree.child(child, "case") is None:
-            if tree.relations[child] in ("obj", "nummod") or tree.pos[child] in ("NUM", "PRON"):
-                tree.relations[en], tree.relations[child] = "dep", "obj"
-                return
+        direct = tree.relations[child] in ("obj", "nummod") or tree.pos[child] in ("NUM", "PRON")
+        if child > verb and counts and direct and tree.child(child, "case") is None:
+            tree.relations[en], tree.relations[child] = "dep", "obj"
+            return
 
 
 def _may_be_partitive(tree: Tree, noun: int) -> bool:
@@ -168,7 +176,8 @@ def _mend_ce_que(tree: Tree, verb: int, ce: int) -> None:
     clause = tree.child(ce, "acl", "acl:relcl", "ccomp")
     if clause is None or tree.words[ce + 1] not in fr.QUE or tree.words[ce - 1] not in ("à", "de"):
         return
-    if tree.relations[ce + 1] == "mark" or mood(tree, clause) == "Sub":
+    is_complete = tree.relations[ce + 1] == "mark" or mood(tree, clause) == "Sub"
+    if is_complete and tree.words[ce - 2] != "jusqu'":
         tree.attach(clause, verb, "ccomp")
         for word in (ce - 1, ce, ce + 1):
             tree.attach(word, clause, "mark")

@@ -26,7 +26,7 @@ _verb_of = lru_cache(maxsize=100_000)(verb_of)
 
 def correct_parse(tokens: list[Token]) -> list[Token]:
     tree = Tree(tokens)
-    for word, form in enumerate(tree.words[:-1]):
+    for word, form in enumerate(tree.words[: tree.size]):
         if form in _SECOND_PERSON:
             _restore_second_person(tree, word)
         if _is_enclitic(form):

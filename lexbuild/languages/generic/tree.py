@@ -8,16 +8,17 @@ NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM"})
 VERBAL = frozenset({"VERB", "AUX"})
 SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:caus")
 
+_MARGIN = 3
 _OUTSIDE = Token(-1, -1, "", "", "", "_", -1, "")
 
 
 class Tree:
-    """Words are known by their index. One blank word ends each list, so that looking just past
-    either end of the sentence, or at the head of the root, needs no test."""
+    """Words are known by their index. A few blank words end each list, so that looking just
+    past either end of the sentence, or at the head of the root, needs no test."""
 
     def __init__(self, tokens: Sequence[Token]) -> None:
         self.size = len(tokens)
-        self.tokens = [*tokens, _OUTSIDE]
+        self.tokens = [*tokens, *[_OUTSIDE] * _MARGIN]
         self.words = [token.form.lower() for token in self.tokens]
         self.pos = [token.pos for token in self.tokens]
         self.heads = [token.head for token in self.tokens]
@@ -33,7 +34,7 @@ class Tree:
         """For a verb, the noun that is its object though no word says so: *the book I read*."""
 
     def to_tokens(self) -> list[Token]:
-        links = zip(self.tokens[:-1], self.heads, self.relations, strict=False)
+        links = zip(self.tokens[: self.size], self.heads, self.relations, strict=False)
         return [Token(*token[:6], head, relation) for token, head, relation in links]
 
     def lemma(self, word: int) -> str:
