@@ -78,8 +78,10 @@ def test_me_is_a_dative_with_a_verb_that_takes_lui():
 
 
 def test_what_is_made_to_fall_is_the_subject_of_an_intransitive():
-    drops = "Il/PRON/3/nsubj fait=faire/AUX.fin/3/dep tomber/VERB.inf/0/root "
+    drops = (
+        "Il/PRON/3/nsubj fait=faire/AUX.fin/3/dep tomber/VERB.inf/0/root "
         "un/DET/5/det vase/NOUN/3/obj"
+    )
     verb = learn("tomber", [simple("tombe=tomber")] * 10)
     assert fillers(analyse(verb, drops)) == {"subj": "vase"}
 
