@@ -12,7 +12,7 @@ from lexbuild.errors import LexbuildError
 from lexbuild.evaluation.labelled_nouns import Labelled
 from lexbuild.nouns.arrays import Matrix, one_hot
 from lexbuild.nouns.heads import Heads
-from lexbuild.nouns.inventory import FINE, SIX
+from lexbuild.nouns.inventory import FINE, SIX, identify
 from lexbuild.nouns.model import Classifier, NounModel, seed_examples
 from lexbuild.nouns.seeds import Seeds
 from lexbuild.nouns.training import train_network
@@ -33,15 +33,16 @@ def train_heads(
     corpus: EncodedCorpus, labelled: Labelled, vectors: Matrix, all_seeds: Mapping[str, Seeds]
 ) -> Heads:
     """`labelled` has one inventory, and `vectors` a row for each of its nouns."""
-    ((inventory, names),) = labelled.labels.items()
+    ((column, names),) = labelled.labels.items()
+    inventory, classes = identify({"fine": FINE, "six": SIX}.get(column) or sorted(set(names)))
     seeds = all_seeds.get(inventory)
-    own = seeds.classes if seeds and set(names) <= set(seeds.classes) else sorted(set(names))
-    classes = {"fine": FINE, "six": SIX}.get(inventory, tuple(own))
+    if seeds and set(classes) <= set(seeds.classes):
+        classes = seeds.classes
     if len(set(names)) < 2:
         raise LexbuildError(f"Heads need two classes or more, and every label is {names[0]}.")
     if not corpus.nouns:
         raise LexbuildError("The corpus has no encoded noun to train with. Run: lexbuild build")
-    examples = [(vectors, one_hot(labelled.numbered(inventory, classes), len(classes)))]
+    examples = [(vectors, one_hot(labelled.numbered(column, classes), len(classes)))]
     # Seeds cover the classes that running text has few of, such as plants and animals.
     if seeds and seeds.classes == classes:
         prototypes = seed_prototypes(seeds, corpus.nouns, corpus.store)

@@ -1,6 +1,6 @@
 """The nouns of the paper recipe: SLICE as Aloui et al. (2020) published it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -64,7 +64,7 @@ def train_class(
 ) -> Trained:
     teaching, judging = split_seeds(class_of, name)
     held_out = _annotate(
-        connection, judging, min(check_interval(most) // 2, _MOST_DEVELOPMENT_EXAMPLES)
+        connection, judging, min(check_interval(most) // 2, _MOST_DEVELOPMENT_EXAMPLES), []
     )
     # The paper's development corpus shares no sentence with its training corpus.
     training = _annotate(connection, teaching, most, [s.id for s in held_out.sentences])
@@ -73,9 +73,7 @@ def train_class(
     return train_classifier(training, held_out, most, device=device)
 
 
-def _annotate(
-    connection: Connection, lemmas: Contrast, most: int, excluded: Collection[int] = ()
-) -> Examples:
+def _annotate(connection: Connection, lemmas: Contrast, most: int, excluded: list[int]) -> Examples:
     query = """SELECT sentence_id, span_start FROM lexbuild.occurrence
                WHERE pos = 'NOUN' AND lemma = ANY(%s) AND sentence_id <> ALL(%s::bigint[])
                ORDER BY 1, 2 LIMIT %s"""

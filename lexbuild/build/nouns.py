@@ -71,6 +71,8 @@ def seeds_to_sample(settings: Settings, language: Language, encoder_key: str) ->
 
 def describe_nouns(run: Run) -> NounTypes:
     supervision = choose_supervision(run.settings, run.language.code, run.encoder_key)
+    if run.settings.recipe == "default" and not any(heads for _, heads in supervision.values()):
+        run.progress.say("No heads were trained for this encoder, so nouns are learnt from seeds.")
     fitted = {name: _fit(run, sources) for name, sources in supervision.items()}
     model = NounModel({name: classifier for name, classifier in fitted.items() if classifier})
     if not model.classifiers or not run.plan.nouns:
@@ -160,7 +162,7 @@ def _apply_paper(
     """The LSTMs' scores replace the vectors', except for `outside`, which the paper lacks."""
     from lexbuild.build.noun_paper import learn_as_published
 
-    seeds = supervision[model.finest].seeds
+    seeds = (supervision.get(model.main) or supervision["fine"]).seeds
     assert seeds
     signatures = learn_as_published(run, seeds, [noun.lemma for noun in described])
     for noun in described:

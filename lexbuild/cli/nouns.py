@@ -85,8 +85,8 @@ def context(
         return
     rows = [(noun.lemma, *noun.lexical.values())] if noun.lexical else []
     print_rows(("", *noun.context), [*rows, ("context", *noun.context.values())], Format.TABLE)
-    if noun.cue:
-        print(f"Strongest cue: {noun.cue}")
+    if noun.cues:
+        print(f"Strongest cues: {'; '.join(noun.cues)}")
 
 
 @nouns_app.command()
@@ -101,8 +101,11 @@ def disagreements(
     if as_json:
         print_records(found)
         return
-    rows = [(n.lemma, _brief(n.lexical, 1), _brief(n.context, 1), n.cue, _line(n)) for n in found]
-    print_rows(("lemma", "word", "context", "cue", "sentence"), rows, Format.TABLE)
+    rows = [
+        (n.lemma, _brief(n.lexical, 1), _brief(n.context, 1), "; ".join(n.cues), _line(n))
+        for n in found
+    ]
+    print_rows(("lemma", "word", "context", "cues", "sentence"), rows, Format.TABLE)
 
 
 @nouns_app.command()

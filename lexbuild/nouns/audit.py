@@ -25,12 +25,13 @@ class Stray:
 def find_strays(seeds: Seeds, prototypes: Mapping[str, Matrix]) -> list[Stray]:
     """Each seed is judged by all the others. The worst come first."""
     judged = to_scores(leave_one_out(*seed_examples(seeds, prototypes), SEED_RIDGE))
-    strays = []
+    classes, strays = seeds.classes, []
     for lemma, scores in zip(prototypes, judged, strict=True):
-        own, best = seeds.by_lemma[lemma], seeds.classes[scores.argmax()]
-        score = float(scores[seeds.classes.index(own)])
-        if score < STRONG <= scores.max() and not are_akin(own, best):
-            strays.append(Stray(lemma, own, score, best, float(scores.max())))
+        own, best = classes.index(seeds.by_lemma[lemma]), int(scores.argmax())
+        if scores[own] < STRONG <= scores[best] and not are_akin(own, best, classes):
+            strays.append(
+                Stray(lemma, classes[own], scores.item(own), classes[best], scores.item(best))
+            )
     return sorted(strays, key=lambda stray: stray.score - stray.resemblance)
 
 

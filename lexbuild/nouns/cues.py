@@ -18,6 +18,7 @@ from lexbuild.sentence import NO_SYNTAX, Sentence
 _FEWEST_SIGHTINGS = 3
 _PENALTY = 1.0
 _ITERATIONS = 40
+_REASONS = 2
 
 
 def read_cues(sentences: Sequence[Sentence], places: Places) -> Iterator[list[str]]:
@@ -113,12 +114,13 @@ class CueModel(NamedTuple):
         np.add.at(logits, rows, self._weights_of(seen))
         return to_scores(sigmoid(logits))
 
-    def reason(self, sentence: Sentence, noun: int, supersense: str) -> str:
-        """The cue that most favours a class over all the others."""
-        cues = _Reader(sentence).cues(noun)
+    def reasons(self, sentence: Sentence, noun: int, supersense: str) -> list[str]:
+        """The cues that most favour a class over all the others."""
+        cues = list(dict.fromkeys(_Reader(sentence).cues(noun)))
         weights = self._weights_of(_hashed([cues])[1])
         wanted = self.classes == supersense
-        return cues[(weights[:, wanted][:, 0] - weights[:, ~wanted].max(axis=1)).argmax()]
+        margins = weights[:, wanted][:, 0] - weights[:, ~wanted].max(axis=1)
+        return [cues[row] for row in np.argsort(-margins)[:_REASONS] if margins[row] > 0]
 
     def _weights_of(self, seen: NDArray[np.uint32]) -> Matrix:
         columns, known = _find(self.hashes, seen)

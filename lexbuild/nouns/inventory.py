@@ -1,6 +1,6 @@
 """The inventories of supersenses: SLICE's six, FrSemCor's 24, and a user's own."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -41,6 +41,8 @@ def grouped(fine: Matrix) -> Matrix:
     return fine @ _GROUPING
 
 
-def are_akin(first: str, second: str) -> bool:
-    """Whether two classes are shades of one of the six, as *act* and *event* are."""
-    return first == second or GROUP_OF.get(first, first) == GROUP_OF.get(second, second) != OUTSIDE
+def are_akin(first: int, second: int, classes: Sequence[str]) -> bool:
+    """Whether two classes are one, or shades of one of the six, as *act* and *event* are."""
+    if classes != FINE:
+        return first == second
+    return first == second or GROUP_OF[FINE[first]] == GROUP_OF[FINE[second]] != OUTSIDE

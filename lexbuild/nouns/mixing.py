@@ -28,9 +28,11 @@ class Perceptron(NamedTuple):
         inputs = np.hstack([lexical, context])
         # Unlike `fit`, this keeps an output for a class that a small training set lacks.
         for _ in range(_EPOCHS):
-            network.partial_fit(inputs, labels, classes)
-        layers = zip(network.coefs_, network.intercepts_, strict=True)
-        return cls([np.vstack(layer) for layer in layers])
+            network.partial_fit(inputs, labels, classes=classes)
+        layers = [np.vstack(pair) for pair in zip(network.coefs_, network.intercepts_, strict=True)]
+        if len(classes) == 2:  # Two classes get a single output, which is the second's.
+            layers[-1] = np.hstack([-layers[-1], layers[-1]])
+        return cls(layers)
 
     def mix(self, lexical: Matrix, context: Matrix) -> Matrix:
         values = np.hstack([lexical, context])

@@ -35,7 +35,7 @@ def find_readings(scores: Matrix, classes: Sequence[str]) -> list[int]:
     readings = [best]
     for column in others:
         if counts[column] >= least and not any(
-            are_akin(classes[column], classes[reading]) for reading in readings
+            are_akin(column, reading, classes) for reading in readings
         ):
             readings.append(column)
     return readings[:_MOST_READINGS]

@@ -16,8 +16,9 @@ def sigmoid(logits: Matrix) -> Matrix:
 def to_scores(memberships: Matrix) -> Matrix:
     """Training gives each example one class, so a noun with two facets gets half of each. Stretch
     that half into a strong score, and flatten the noise near 0."""
+    chance = 1 / memberships.shape[1]
     cubes = memberships**3
-    scores: Matrix = cubes / (cubes + _STRONG_MEMBERSHIP**3)
+    scores: Matrix = cubes / (cubes + max(_STRONG_MEMBERSHIP, chance) ** 3)
     return scores
 
 

@@ -74,5 +74,5 @@ def _record(
         Occurrence(sentence.id, word.start, word.end).id,
         named(signatures.lexical[row]) if signatures.has_entry[row] else {},
         named(context),
-        tagger.cues.reason(sentence, noun, best) if tagger.cues else None,
+        tagger.cues.reasons(sentence, noun, best) if tagger.cues else [],
     )

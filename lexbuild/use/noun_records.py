@@ -43,7 +43,7 @@ class NounInContext:
     lexical: Signature
     """Empty if the noun has no entry."""
     context: Signature
-    cue: str | None
+    cues: list[str]
     """What speaks most for the context's best class. The paper recipe cannot say."""
 
 
