@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from lexbuild.curation.differences import Difference
     from lexbuild.curation.service import Outcome
     from lexbuild.exporters import Exported
+    from lexbuild.exporters.importing import Edit
     from lexbuild.progress import Progress
     from lexbuild.use.model import Model
     from lexbuild.use.similar import Neighbour
@@ -217,7 +218,12 @@ class Lexicon:
             )
 
     def export(
-        self, format: str, path: PathLike, profile: PathLike | None = None, **filters: Any
+        self,
+        format: str,
+        path: PathLike,
+        profile: PathLike | None = None,
+        release: str | None = None,
+        **filters: Any,
     ) -> "Exported":
         """Write one state of the lexicon. The filters are those of a profile, and override it."""
         from lexbuild.exporters import export
@@ -227,8 +233,23 @@ class Lexicon:
 
         imprint = read_imprint(self.home.settings_file)
         selection = choose_selection(profile, filters)
-        with self.database.snapshot() as connection:
-            return export(Edition(connection, imprint, selection), format, Path(path).expanduser())
+        with self.database.snapshot(release) as connection:
+            edition = Edition(connection, imprint, selection, release)
+            return export(edition, format, Path(path).expanduser())
+
+    def import_senses(
+        self,
+        path: PathLike,
+        author: str | None = None,
+        reason: str = "",
+        encoding: str | None = None,
+        preview: bool = False,
+    ) -> list["Edit"]:
+        """Record the edits made to an exported senses table, all or none, and return them."""
+        from lexbuild.exporters.importing import import_senses
+
+        file = Path(path).expanduser()
+        return import_senses(self.database, file, author, reason, encoding, preview)
 
     def stop(self) -> bool:
         """Stop the embedded server, and say whether it was running. Any later call restarts it."""

@@ -81,6 +81,8 @@ def _rows():
         rank = sum(other[1] == lemma for other in SENSES[:sense])
         words = dict(lemma=lemma, form=form, label=label, gloss=gloss, status=status)
         figures = dict(rank=rank, share=0.6 / rank, sample_size=20 + sense, confidence=0.75)
+        if sense == 4:
+            words |= dict(registers=["fam.", "vieilli"], domains=["R&D"], outside_id="prendre-1")
         yield tables.verb_sense, dict(sense_id=sense, **words, **figures)
     for number, (sense, frame, idiom, sentence, word) in enumerate(FRAMES, 1):
         rank = sum(other[0] == sense for other in FRAMES[:number])

@@ -1,11 +1,12 @@
-"""lexbuild export."""
+"""lexbuild export and import."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from lexbuild.cli.options import Encoding, open_lexicon
+from lexbuild.cli.deciding import Author, Preview, Reason
+from lexbuild.cli.options import Encoding, Release, open_lexicon
 
 
 def export(
@@ -13,6 +14,7 @@ def export(
     output: Annotated[
         Path, typer.Option("--output", "-o", help="A file; for tsv and html, a folder or a .zip.")
     ],
+    release: Release = None,
     profile: Annotated[
         str | None, typer.Option(help="A named set of filters, or a TOML file of them.")
     ] = None,
@@ -35,6 +37,7 @@ def export(
         format,
         output,
         profile,
+        release,
         pos=pos,
         min_frequency=min_frequency,
         lemmas=read_list(lemmas, encoding) if lemmas else None,
@@ -46,3 +49,24 @@ def export(
         print(f"Not in the lexicon, or filtered out: {', '.join(exported.missing_lemmas)}.")
     noun = "entry" if exported.entries == 1 else "entries"
     print(f"Wrote {exported.entries:,} {noun} to {exported.path}.")
+
+
+def import_senses(
+    path: Annotated[Path, typer.Argument(help="TSV, CSV, xlsx or ods, or an export's folder.")],
+    preview: Preview = False,
+    author: Author = None,
+    reason: Reason = "",
+    encoding: Annotated[str | None, typer.Option(help="If not UTF-8, UTF-16 or cp1252.")] = None,
+) -> None:
+    """Record the edits made to an exported senses table, all or none."""
+    edits = open_lexicon().import_senses(path, author, reason, encoding, preview)
+    for edit in edits:
+        for column, (old, new) in edit.cells.items():
+            print(f"{edit.lemma}, sense {edit.sense_id}, {column}: {old!r} → {new!r}")
+    senses = f"{len(edits):,} sense{'s' * (len(edits) != 1)}"
+    if not edits:
+        print("The table has no new edit. Nothing was recorded.")
+    elif preview:
+        print(f"{senses} would change. Nothing was recorded.")
+    else:
+        print(f"Changed {senses}. To take it all back, run: lexbuild undo")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from datetime import UTC
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -14,25 +14,27 @@ from lexbuild.db.database import driver
 from lexbuild.errors import LexbuildError
 from lexbuild.exporters.imprint import Imprint
 from lexbuild.exporters.selection import Selection
+from lexbuild.sentence import Headword
 from lexbuild.use.entries import read_entries
 from lexbuild.use.records import Entry, Example, Noun, Sense, Verb
 
 _BATCH = 200
 
 
-class Headword(NamedTuple):
-    lemma: str
-    pos: str
-
-
 class Edition:
     """The connection must be a snapshot, since the entries are read in many queries."""
 
-    def __init__(self, connection: Connection, imprint: Imprint, selection: Selection) -> None:
+    def __init__(
+        self, connection: Connection, imprint: Imprint, selection: Selection, release: str | None
+    ) -> None:
         self.connection, self.imprint, self.selection = connection, imprint, selection
         self.build = require_published(connection)
         self.language = self.build.language
-        self.version = str(self.build.id)
+        self.release = release
+        query = """SELECT coalesce((SELECT last_decision_id FROM lexicon.release WHERE name = %s),
+                                   (SELECT max(id) FROM lexbuild.decision), 0)"""
+        [(self.decision,)] = driver(connection).execute(query, (release,))
+        self.version = release or f"{self.build.id}.{self.decision}"
         query = "SELECT finished_at, corpora FROM lexicon.build WHERE build_id = %s"
         [(built_at, self.corpora)] = driver(connection).execute(query, (self.build.id,))
         self.built_at = built_at.astimezone(UTC)
@@ -47,6 +49,8 @@ class Edition:
             "generator": "lexbuild",
             "build": self.build.id,
             "built_at": self.built_at.isoformat(timespec="seconds"),
+            "decision": self.decision,
+            **({"release": self.release} if self.release else {}),
             "corpora": self.corpora,
             "encoder": _public(self.build.encoder),
             "settings": {key: _public(value) for key, value in self.build.settings.items()},
@@ -90,11 +94,13 @@ class Edition:
 
     def _check_unquoted_corpora(self) -> None:
         # A misspelt name would otherwise publish the very sentences that it was meant to hold back.
-        known = self.corpus_names
-        for name in self.selection.unquoted_corpora:
-            if name not in known:
+        for name in sorted(set(self.selection.unquoted_corpora) - set(self.corpus_names)):
+            # An example that an editor pinned outlives its corpus.
+            query = "SELECT FROM lexicon.example WHERE corpus = %s LIMIT 1"
+            if not driver(self.connection).execute(query, (name,)).rowcount:
+                known = ", ".join(self.corpus_names)
                 raise LexbuildError(
-                    f"The build has no corpus named {name!r}. Its corpora are: {', '.join(known)}."
+                    f"The build has no corpus named {name!r}. Its corpora are: {known}."
                 )
 
     def _verb(self, verb: Verb) -> Verb:

@@ -8,7 +8,9 @@ Facts = dict[str, Any]
 
 
 def sense_facts(sense: Sense) -> Facts:
-    return _pick(sense, "rank label form reflexive status share sample_size confidence")
+    """Editors' notes are for one another, and stay out of exports."""
+    names = "rank label form reflexive registers domains status share sample_size confidence"
+    return _pick(sense, f"{names} outside_id")
 
 
 def frame_facts(frame: Frame) -> Facts:
@@ -22,6 +24,10 @@ def slot_facts(slot: Slot) -> Facts:
 
 def example_facts(example: Example) -> Facts:
     return _pick(example, "start end corpus document occurrence_id")
+
+
+def all_examples(sense: Sense) -> list[Example]:
+    return [*sense.examples, *(example for frame in sense.frames for example in frame.examples)]
 
 
 def sampled_count(sense: Sense) -> int:
@@ -49,4 +55,4 @@ def noun_senses(noun: Noun) -> dict[str, list[Example]]:
 
 def _pick(record: object, names: str) -> Facts:
     values = {name: getattr(record, name) for name in names.split()}
-    return {name: value for name, value in values.items() if value not in (None, "", {})}
+    return {name: value for name, value in values.items() if value not in (None, "", {}, [])}

@@ -8,9 +8,9 @@ from markupsafe import Markup
 
 from lexbuild.db.schema import resource
 from lexbuild.exporters import destination, facts, ids
-from lexbuild.exporters.edition import Edition, Headword
+from lexbuild.exporters.edition import Edition
 from lexbuild.exporters.markup import legible
-from lexbuild.sentence import search_key
+from lexbuild.sentence import Headword, search_key
 
 _OTHER = "other"
 

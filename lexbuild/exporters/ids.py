@@ -2,7 +2,7 @@
 
 import re
 
-from lexbuild.exporters.edition import Headword
+from lexbuild.sentence import Headword
 from lexbuild.use.records import Entry, Frame, Noun, Sense
 
 # Letters that every edition of XML allows in a name. The dot is kept for joining parts.

@@ -53,6 +53,8 @@ def _feats(values: Facts, prefix: str = "") -> Iterator[Element]:
     for name, value in values.items():
         if isinstance(value, dict):
             yield from _feats(value, f"{prefix}{name}.")
+        elif isinstance(value, list):
+            yield from (element("feat", {"att": prefix + name, "val": item}) for item in value)
         elif value not in (None, ""):
             yield element("feat", {"att": prefix + name, "val": value})
 

@@ -95,9 +95,11 @@ def _sense(verb: Verb, sense: Sense, language: str) -> Iterator[Element]:
     if sense.form != verb.lemma:
         yield _form("variant", sense.form)
     yield element("usg", {"type": "hint", "subtype": "label"}, sense.label)
+    for kind, names in ("socioCultural", sense.registers), ("domain", sense.domains):
+        yield from (element("usg", {"type": kind}, name) for name in names)
     if sense.gloss:
         yield element("def", {}, sense.gloss)
-    shown = ("rank", "label", "form")
+    shown = ("rank", "label", "form", "registers", "domains")
     yield from _typed("note", {k: v for k, v in facts.sense_facts(sense).items() if k not in shown})
     yield from map(_example, sense.examples)
     for frame in sense.frames:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from lexbuild.exporters import destination
 from lexbuild.exporters.edition import Edition
 from lexbuild.exporters.ids import entry_id, frame_id
-from lexbuild.exporters.revisions import Editable
+from lexbuild.exporters.revisions import sense_cells
 from lexbuild.spreadsheets import as_text
 from lexbuild.use.records import Entry, Example, Noun, Sense, SenseFrame, Verb
 
@@ -41,9 +41,9 @@ _TABLES = {
     ),
     "senses": Table(
         "sense_id",
-        "sense_id lemma rank label gloss status share sample_size confidence form reflexive "
-        "entry_id revision",
-        "Verb senses. Edit label, gloss or status, keep revision, then run lexbuild import.",
+        "sense_id lemma rank label gloss status registers domains share sample_size confidence "
+        "form reflexive outside_id entry_id revision",
+        "Verb senses. lexbuild import reads edits to the columns from label to domains.",
     ),
     "verb_frames": Table(
         "", f"lemma frame idiom {_FACTS} entry_id", "Each verb's frames over the whole corpus."
@@ -132,9 +132,8 @@ def _verb_rows(verb: Verb) -> Rows:
     for frame in verb.frames:
         yield "verb_frames", vars(frame)
     for sense in verb.senses:
-        keys = {"sense_id": sense.id}
-        yield "senses", vars(sense) | keys | {"revision": Editable.of(sense).revision(sense.id)}
-        yield from _example_rows("examples", keys, sense.examples)
+        yield "senses", sense_cells(sense)
+        yield from _example_rows("examples", {"sense_id": sense.id}, sense.examples)
         for frame in sense.frames:
             yield from _frame_rows(sense, frame)
 

@@ -86,9 +86,7 @@ class _Wordnet:
             sense.set("dc:title", legible(found.label))
             sense.set("status", found.status)
             sense.set("confidenceScore", str(found.confidence))
-            sense.extend(_examples(found.examples))
-            for frame in found.frames:
-                sense.extend(_examples(frame.examples))
+            sense.extend(_examples(facts.all_examples(found)))
             sense.append(element("Count", {}, str(facts.sampled_count(found))))
             synset.append(element("Definition", {}, found.gloss or f"{found.form}: {found.label}"))
             yield sense, synset

@@ -7,12 +7,13 @@ from xlsxwriter.exceptions import FileCreateError
 
 from lexbuild.exporters import destination, facts
 from lexbuild.exporters.edition import Edition
-from lexbuild.exporters.revisions import Editable
+from lexbuild.exporters.revisions import Editable, sense_cells
 from lexbuild.spreadsheets import as_text
 from lexbuild.use.records import Sense, Verb
 
 _WIDTHS = {"sense_id": 9, "lemma": 16, "rank": 6, "label": 28, "gloss": 45, "status": 11}
-_WIDTHS |= {"share": 7, "pattern": 40, "example": 70, "source": 25, "revision": 15}
+_WIDTHS |= {"registers": 12, "domains": 12, "share": 7, "pattern": 40, "example": 70}
+_WIDTHS |= {"source": 25, "revision": 15}
 _OPTIONS = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
 
 
@@ -45,11 +46,9 @@ def write(edition: Edition, path: Path) -> int:
 
 
 def _row(verb: Verb, sense: Sense) -> list[object]:
-    values = vars(sense) | {"sense_id": sense.id, "lemma": verb.lemma}
-    values["revision"] = Editable.of(sense).revision(sense.id)
-    examples = sense.examples
+    values = sense_cells(sense) | {"lemma": verb.lemma}
     if sense.frames:
-        values["pattern"], examples = sense.frames[0].pattern, sense.frames[0].examples
-    if examples:
+        values["pattern"] = sense.frames[0].pattern
+    if examples := facts.all_examples(sense):
         values |= {"example": examples[0].sentence, "source": facts.citation(examples[0])}
     return [as_text(cell) if isinstance(cell, str) else cell for cell in map(values.get, _WIDTHS)]
