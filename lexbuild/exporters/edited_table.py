@@ -54,9 +54,9 @@ def read_rows(path: Path, encoding: str | None = None) -> list[Row]:
 def _sheets(path: Path) -> list[Iterable[Sequence[object]]]:
     with (
         path.open("rb") as file,
-        CalamineWorkbook.from_filelike(file, load_merged_cells=False) as book,
+        CalamineWorkbook.from_filelike(file) as book,
     ):
-        sheets = map(book.get_sheet_by_name, book.sheet_names)
+        sheets = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
         return [sheet.to_python(skip_empty_area=False) for sheet in sheets]
 
 
