@@ -8,6 +8,12 @@ from sqlalchemy import Connection
 from lexbuild.db.database import driver
 from lexbuild.sentence import Sentence
 
+# A copy kept only for a build may be out of date. One kept for good may be in a release.
+_REFRESH = """ON CONFLICT (id) DO UPDATE
+              SET (tokens, corpus, document, for_good)
+                = (excluded.tokens, excluded.corpus, excluded.document, excluded.for_good)
+              WHERE NOT kept_sentence.for_good"""
+
 
 class Cited(NamedTuple):
     sentence: Sentence
@@ -33,8 +39,8 @@ def keep_for_good(connection: Connection, ids: Iterable[int]) -> None:
     statement = """
         INSERT INTO lexbuild.kept_sentence
         SELECT *, true FROM lexbuild.known_sentence WHERE id = ANY(%b::bigint[])
-        ON CONFLICT (id) DO UPDATE SET for_good = true WHERE NOT kept_sentence.for_good"""
-    driver(connection).execute(statement, (list(ids),))
+    """
+    driver(connection).execute(statement + _REFRESH, (list(ids),))
 
 
 def keep_written(connection: Connection, written: Cited) -> None:
@@ -56,8 +62,8 @@ def keep_evidence(connection: Connection, source_ids: Iterable[int]) -> None:
             JOIN lexbuild.verb_use USING (lemma, sentence_id, span_start, span_end)
             WHERE source_id = ANY(%s) AND sense_id IS NOT NULL
               AND build_id = ANY(ARRAY(SELECT build_id FROM lexicon.build WHERE kept)))
-        ON CONFLICT DO NOTHING"""
-    driver(connection).execute(statement, (list(source_ids),))
+    """
+    driver(connection).execute(statement + _REFRESH, (list(source_ids),))
 
 
 def forget_evidence(connection: Connection) -> None:
