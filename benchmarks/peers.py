@@ -108,7 +108,10 @@ def time_loading(lexicon: Lexicon, folder: Path, texts: list[str]) -> list[Sente
 
 
 def time_commands(lexicon: Lexicon) -> None:
-    environment = os.environ | {"LEXBUILD_HOME": str(lexicon.home.path), "LEXBUILD_DATABASE_URL": ""}
+    environment = os.environ | {
+        "LEXBUILD_HOME": str(lexicon.home.path),
+        "LEXBUILD_DATABASE_URL": "",
+    }
 
     def process(*arguments: str) -> float:
         options = {"env": environment, "capture_output": True, "check": True}
@@ -121,7 +124,9 @@ def time_commands(lexicon: Lexicon) -> None:
 
 
 def main(path: Path) -> None:
-    print(f"{platform.platform()}, {os.cpu_count()} cores, {torch.backends.cpu.get_cpu_capability()}")
+    print(
+        f"{platform.platform()}, {os.cpu_count()} cores, {torch.backends.cpu.get_cpu_capability()}"
+    )
     found = islice(read_sentences(read_lines(path), FRENCH.abbreviations), PARSED_SENTENCES)
     texts = list(dict.fromkeys(text for _, text in found))
     with TemporaryDirectory() as folder:

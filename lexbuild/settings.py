@@ -20,7 +20,7 @@ class Settings:
     min_frequency: int = 0
     """Rarer lemmas get no entry. 0 chooses from the size of the corpus."""
     verb_sample: int = 100
-    noun_sample: int = 5
+    noun_sample: int = 3
     headword_sample: int = 1000
     clustering: str = "average"
     granularity: float = 1.0

@@ -1,15 +1,16 @@
-"""Learn the verb space of the corpus in LEXBUILD_HOME, and write it into its language's pack.
+"""Learn the verb space of the corpus in LEXBUILD_HOME, and write it into the package.
 
 Run it after a build with default settings: it uses the vectors that are cached.
 """
 
 from lexbuild import Lexicon
 from lexbuild.build.sampling import make_plan
-from lexbuild.build.spaces import ship_space, space_of_verbs
+from lexbuild.build.spaces import space_of_verbs
 from lexbuild.build.vector_cache import open_store
 from lexbuild.corpus.catalogue import choose_language
 from lexbuild.encoding.encoder import Encoder
 from lexbuild.languages import load_language
+from lexbuild.senses.shipped import ship_space
 from lexbuild.settings import Settings
 
 MOST_VECTORS = 300_000
@@ -25,9 +26,7 @@ def main() -> None:
             lemma: found.first(int(store.contains(found.keys).cumprod().sum()))
             for lemma, found in make_plan(connection, settings, language, ()).verbs.items()
         }
-        ship_space(
-            space_of_verbs(connection, language, store, verbs, MOST_VECTORS), language.code, key
-        )
+        ship_space(space_of_verbs(connection, language, store, verbs, MOST_VECTORS), key)
 
 
 if __name__ == "__main__":

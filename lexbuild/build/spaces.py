@@ -2,20 +2,19 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
-from pathlib import Path
 
 import numpy as np
 from sqlalchemy import Connection
 
-from lexbuild import languages
 from lexbuild.build.run import Run
 from lexbuild.build.sampling import Occurrences
-from lexbuild.db.arrays import load_model, pack, save_model, unpack
+from lexbuild.db.arrays import load_model, save_model
 from lexbuild.db.sentences import read_sentences
 from lexbuild.encoding.vectors import VectorStore, occurrence_keys
 from lexbuild.languages import Language
 from lexbuild.parallel import batched
 from lexbuild.senses.features import usage_of
+from lexbuild.senses.shipped import shipped_space
 from lexbuild.senses.space import Space, Usage, learn_space
 from lexbuild.sentence import Occurrence
 from lexbuild.valency import read_clauses
@@ -24,8 +23,8 @@ _MOST_VECTORS = 100_000
 
 
 def learn_verb_space(run: Run) -> Space:
-    """A shipped space has seen more verbs than most corpora hold, and does not move as they grow."""
-    space = shipped_space(run.language.code, run.encoder_key) or space_of_verbs(
+    """The shipped space has seen more verbs than most corpora, and stays put as they grow."""
+    space = shipped_space(run.encoder_key) or space_of_verbs(
         run.connection, run.language, run.vectors, run.plan.verbs
     )
     save_model(run.connection, run.id, "VERB space", space._asdict())
@@ -44,26 +43,6 @@ def learn_noun_space(run: Run) -> None:
 def load_space(connection: Connection, build_id: int, pos: str) -> Space | None:
     arrays = load_model(connection, build_id, f"{pos} space")
     return Space(**arrays) if arrays else None
-
-
-def _shipped_path(language: str) -> Path:
-    return Path(languages.__file__).parent / language / "verb_space.npz"
-
-
-def ship_space(space: Space, language: str, encoder_key: str) -> None:
-    small = space._replace(projection=(space.projection / abs(space.projection).max()).astype("f2"))
-    arrays = {**small._asdict(), "encoder": np.array(encoder_key.rpartition(" ")[0])}
-    _shipped_path(language).write_bytes(pack(arrays))
-
-
-def shipped_space(language: str, encoder_key: str) -> Space | None:
-    """Only for the encoder that it was learnt on, at any precision."""
-    if not (path := _shipped_path(language)).exists():
-        return None
-    arrays = unpack(path.read_bytes())
-    if str(arrays.pop("encoder")) != encoder_key.rpartition(" ")[0]:
-        return None
-    return Space(**{name: array.astype(np.float32) for name, array in arrays.items()})
 
 
 def space_of_verbs(

@@ -17,7 +17,7 @@ from transformers.utils import logging
 from lexbuild.encoding.int8 import CALIBRATION
 from lexbuild.encoding.networks import BERT_FAMILY, Network, PackedNetwork, PaddedNetwork
 from lexbuild.encoding.pieces import Splitter, Window
-from lexbuild.encoding.vectors import Target, Vectors
+from lexbuild.encoding.vectors import Target, Vectors, without_precision
 from lexbuild.errors import LexbuildError
 from lexbuild.settings import Settings
 
@@ -64,6 +64,18 @@ class Encoder:
         return cls(
             settings.encoder, settings.precision, settings.device, settings.recipe == "paper"
         )
+
+    @classmethod
+    def for_key(cls, settings: Settings, key: str) -> "Encoder":
+        """To compare new words with a build's: at its precision, or else at the full one."""
+        encoder = cls.for_settings(settings)
+        if without_precision(encoder.key) != without_precision(key):
+            raise LexbuildError(
+                f"The encoder {encoder.name} has changed since the build. Run: lexbuild build"
+            )
+        if encoder.key != key:
+            encoder.precision = "fp32"
+        return encoder
 
     @property
     def key(self) -> str:

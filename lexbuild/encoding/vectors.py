@@ -26,6 +26,11 @@ class Target(NamedTuple):
     pos: str
 
 
+def without_precision(encoder_key: str) -> str:
+    """Names the vectors that a trained model can take: precision barely moves them."""
+    return encoder_key.rpartition(" ")[0]
+
+
 def targets_of(sentence: Sentence) -> list[Target]:
     words = (token for token in sentence.tokens if token.pos in HEADWORD_POS)
     return list(dict.fromkeys(Target(word.start, word.end, word.pos) for word in words))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import Connection
 
-from lexbuild.build.spaces import shipped_space
 from lexbuild.build.vector_cache import cache_sentences, open_store
 from lexbuild.db.database import driver
 from lexbuild.db.sentences import read_sentences
@@ -19,6 +18,7 @@ from lexbuild.progress import Progress
 from lexbuild.senses.clustering import Sample
 from lexbuild.senses.features import usage_of, with_valency
 from lexbuild.senses.induction import partition
+from lexbuild.senses.shipped import shipped_space
 from lexbuild.senses.space import learn_space
 from lexbuild.sentence import Occurrence, Sentence
 from lexbuild.settings import Settings
@@ -77,7 +77,7 @@ class Bench:
         spans = {lemma: self._spans(lemma) for lemma in self.names}
         every = [span for found in spans.values() for span in found]
         vectors = self._vectors(home, encoder, every, progress)
-        space = shipped_space(self.language.code, encoder.key)
+        space = shipped_space(encoder.key)
         if space is None:
             usages = [
                 usage_of(self.clauses[lemma][span], self.sentences[span.sentence_id])

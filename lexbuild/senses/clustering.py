@@ -15,10 +15,11 @@ from lexbuild.settings import Settings
 
 Clusters = NDArray[np.intp]
 
-CUT = 1.0
-LEAST_SHARE = 0.03
-LEAST_SIZE = 3
-REFINEMENTS = 3
+# In spreads: two groups part when they are about as far apart as a usual verb's occurrences are.
+_CUT = 0.95
+_LEAST_SHARE = 0.03
+_LEAST_SIZE = 3
+_REFINEMENTS = 3
 
 
 class Sample(NamedTuple):
@@ -49,7 +50,7 @@ def tree_and_cut(sample: Sample, settings: Settings) -> tuple[Vectors, float]:
     if settings.clustering == "ward":
         tree = linkage(np.sqrt(squared_distances(sample.raw)), "ward")
         return tree, settings.ward_threshold / settings.granularity
-    return average_tree(sample), CUT / settings.granularity**0.5
+    return average_tree(sample), _CUT / settings.granularity**0.5
 
 
 def _cut(sample: Sample, settings: Settings) -> Clusters:
@@ -59,8 +60,8 @@ def _cut(sample: Sample, settings: Settings) -> Clusters:
 def _average(sample: Sample, settings: Settings) -> Clusters:
     """Cut the tree, then give the occurrences of branches too thin to be senses to the others."""
     clusters = _cut(sample, settings)
-    least = max(LEAST_SIZE, LEAST_SHARE * len(clusters) / settings.granularity)
-    for _ in range(REFINEMENTS):
+    least = max(_LEAST_SIZE, _LEAST_SHARE * len(clusters) / settings.granularity)
+    for _ in range(_REFINEMENTS):
         sizes = np.bincount(clusters)
         kept = sizes[clusters] >= min(least, sizes.max())
         if sizes.max() < least:

@@ -13,18 +13,18 @@ from lexbuild.valency import Clause, Use
 # Constructions are hashed into these. One verb has few, so they seldom collide.
 _DIMENSIONS = 128
 # What a difference adds to the distance between two occurrences, in units of the space's spread.
-PRONOMINAL = 0.4
-IMPERSONAL = 0.6
-IDIOM = 0.6
-COMPLEMENT = 0.05
+_PRONOMINAL = 0.4
+_IMPERSONAL = 0.6
+_IDIOM = 0.6
+_COMPLEMENT = 0.05
 
 
 def with_valency(points: Vectors, uses: Sequence[Use], space: Space) -> Vectors:
     """Half the squared distance between two results is their cosine distance plus the penalties."""
     features = np.zeros((len(uses), _DIMENSIONS), np.float32)
     for row, use in enumerate(uses):
-        features[row, 0] = (2 * PRONOMINAL) ** 0.5 * use.pronominal
-        features[row, 1] = (2 * IMPERSONAL) ** 0.5 * use.impersonal
+        features[row, 0] = (2 * _PRONOMINAL) ** 0.5 * use.pronominal
+        features[row, 1] = (2 * _IMPERSONAL) ** 0.5 * use.impersonal
         for name, penalty in _constructions(use):
             features[row, 2 + crc32(name.encode()) % (_DIMENSIONS - 2)] = (2 * penalty) ** 0.5
     return np.hstack([points, features * np.float32(space.spread**0.5)])
@@ -32,12 +32,12 @@ def with_valency(points: Vectors, uses: Sequence[Use], space: Space) -> Vectors:
 
 def _constructions(use: Use) -> Iterator[tuple[str, float]]:
     if use.idiom:
-        yield use.idiom, IDIOM
+        yield use.idiom, _IDIOM
     for slot in (use.frame or "").split("+"):
         if slot.startswith("prt:"):
-            yield slot, IDIOM
+            yield slot, _IDIOM
         elif slot.startswith(("obl:", "xcomp", "ccomp", "attr")):
-            yield slot, COMPLEMENT
+            yield slot, _COMPLEMENT
 
 
 def usage_of(clause: Clause, sentence: Sentence) -> Usage:

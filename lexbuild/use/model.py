@@ -15,7 +15,6 @@ from lexbuild.db.arrays import unpack
 from lexbuild.db.builds import Published
 from lexbuild.db.database import driver
 from lexbuild.encoding.vectors import Target, Vectors, keys_of
-from lexbuild.errors import LexbuildError
 from lexbuild.home import Home
 from lexbuild.languages import load_language
 from lexbuild.senses.centroids import Centroids
@@ -75,14 +74,9 @@ class Model:
         from lexbuild.encoding.encoder import Encoder
 
         # The device is today's: a lexicon built on a GPU is read on a laptop.
-        today = read_settings(self.home.settings_file, {})
+        device = read_settings(self.home.settings_file, {}).device
         name, recipe = self.build.settings["encoder"], self.build.settings["recipe"]
-        encoder = Encoder.for_settings(Settings(recipe, name, today.device, today.precision))
-        if encoder.key.rpartition(" ")[0] != self.build.encoder.rpartition(" ")[0]:
-            raise LexbuildError(
-                f"The encoder {name} has changed since the build. Run: lexbuild build"
-            )
-        return encoder
+        return Encoder.for_key(Settings(recipe, name, device), self.build.encoder)
 
     def vectors_of(self, sentences: Sequence[Sentence], places: Sequence[Place]) -> Vectors:
         """One row per place, from the cache where it has them. Places go by sentence."""

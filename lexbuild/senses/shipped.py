@@ -1,0 +1,26 @@
+"""The verb space that ships for the default encoder. Learnt on French, it serves any language."""
+
+from pathlib import Path
+
+import numpy as np
+
+from lexbuild.encoding.vectors import without_precision
+from lexbuild.senses.space import Space
+
+_PATH = Path(__file__).with_name("verb_space.npz")
+
+
+def shipped_space(encoder_key: str) -> Space | None:
+    """None for another encoder's vectors."""
+    with np.load(_PATH) as arrays:
+        if str(arrays["encoder"]) != without_precision(encoder_key):
+            return None
+        return Space(*(arrays[name].astype(np.float32) for name in Space._fields))
+
+
+def ship_space(space: Space, encoder_key: str) -> None:
+    projection = (space.projection / abs(space.projection).max()).astype(np.float16)
+    encoder = np.array(without_precision(encoder_key))
+    np.savez(
+        _PATH, centre=space.centre, projection=projection, spread=space.spread, encoder=encoder
+    )
