@@ -2,4 +2,4 @@
 
 
 class LexbuildError(Exception):
-    """Something the user can fix. The message names the cause and, where there is one, the remedy."""
+    """Something the user can fix. The message names the cause and any remedy."""

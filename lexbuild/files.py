@@ -80,7 +80,8 @@ def read_lines(
         raise LexbuildError(f"{encoding!r} is not the name of an encoding.") from None
     try:
         with path.open("rb") as raw:
-            stream = _DECOMPRESSORS.get(path.suffix.lower(), lambda same: same)(raw)
+            decompress = _DECOMPRESSORS.get(path.suffix.lower())
+            stream = decompress(raw) if decompress else raw
             text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
             for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
                 _check(line, f"{path}, line {number}", encoding)

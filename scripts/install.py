@@ -18,7 +18,7 @@ def main(folder: Path) -> None:
         venv.create(folder, with_pip=True, symlinks=True)
 
     def install(*arguments: str, may_fail: bool = False) -> bool:
-        command = [python, "-m", "pip", "install", "--disable-pip-version-check", *arguments]
+        command = [str(python), "-m", "pip", "install", "--disable-pip-version-check", *arguments]
         done = subprocess.run(command, capture_output=may_fail)
         if done.returncode and not may_fail:
             sys.exit("The installation failed: see pip's message above.")

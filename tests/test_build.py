@@ -132,7 +132,8 @@ def test_a_mistake_in_the_settings_is_named(tmp_path, settings, message):
 
 
 def test_a_language_without_a_pack_gets_senses_and_frames(empty, tmp_path):
-    rows = "1 {0} {0} NOUN _ _ 2 nsubj _ _\n2 come comer VERB _ _ 0 root _ _\n3 {1} {1} NOUN _ _ 2 obj _ _"
+    rows = "1 {0} {0} NOUN _ _ 2 nsubj _ _\n2 come comer VERB _ _ 0 root _ _\n"
+    rows += "3 {1} {1} NOUN _ _ 2 obj _ _"
     meals = [("gato", "pescado"), ("niño", "pan"), ("vaca", "hierba")]
     (tmp_path / "es.conllu").write_text(
         "\n\n".join(rows.format(*m) for m in meals).replace(" ", "\t")

@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Iterator, Mapping
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ def file_clauses(run: Run, shard_of: Mapping[str, int], folder: Path) -> Filed:
     tasks = next(counted)[0] // _SENTENCES_PER_TASK + 1
     # Ids are hashes, so equal ranges hold equal work.
     bounds = [_IDS * task // tasks - _IDS // 2 for task in range(tasks + 1)]
-    ranges = [(low, high - 1) for low, high in zip(bounds, bounds[1:], strict=False)]
+    ranges = [(low, high - 1) for low, high in pairwise(bounds)]
     work = partial(_file_range, run.connection.engine.url, run.language.code, shard_of, folder)
     filed = Filed(Background(), {})
     with run.progress.bar("Reading clauses", tasks, "parts") as bar:

@@ -1,6 +1,7 @@
 """A build's indexes of contexts, one for verbs and one for nouns, in a folder of its own."""
 
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -54,7 +55,8 @@ def encoded_contexts(
     query = _CONTEXTS[pos].format(lemma="AND lemma = %(lemma)s" if lemma else "")
     values = {"build": build_id, "lemma": lemma, "nouns": None if lemma else _NOUN_CONTEXTS}
     rows = driver(connection).cursor(binary=True).stream(query.encode(), values, size=10_000)
-    spans = np.unique(np.fromiter(rows, np.dtype((np.int64, 3))), axis=0)
+    flat = np.fromiter(chain.from_iterable(rows), np.int64)
+    spans = np.unique(flat.reshape(-1, 3), axis=0)
     return spans[vectors.contains(span_keys(spans, pos))]
 
 

@@ -38,7 +38,7 @@ def open_store(connection: Connection, folder: Path, encoder_key: str) -> Vector
 
 def missing_sentences(store: VectorStore, needed: Iterable[Occurrences]) -> list[int]:
     missing = [found.sentences[~store.contains(found.keys)] for found in needed]
-    return np.unique(np.concatenate([np.empty(0, np.int64), *missing])).tolist()
+    return list(np.unique(np.concatenate([np.empty(0, np.int64), *missing])).tolist())
 
 
 def encode_sentences(

@@ -72,7 +72,7 @@ def _check_language(path: Path, passages: list[Passage], language: Language) -> 
     if common < _LEAST_SHARE_OF_COMMON_WORDS * len(words):
         raise LexbuildError(
             f"{path} does not read like the language {language.code!r}. A lexicon has one "
-            "language: for another, give --lang, with another LEXBUILD_HOME if this one has corpora."
+            "language: for another, give --lang, and a LEXBUILD_HOME of its own."
         )
 
 

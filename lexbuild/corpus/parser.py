@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -62,10 +63,10 @@ class Parser:
         doc = Doc(
             self.nlp.vocab,
             words=[self.language.parser_spelling(token.form) or "_" for token in tokens],
-            spaces=[a.end != b.start for a, b in zip(tokens, tokens[1:], strict=False)] + [False],
+            spaces=[a.end != b.start for a, b in pairwise(tokens)] + [False],
         )
         # Doc(sent_starts=...) says the same, in quadratic time.
-        starts = np.array([1] + [-1] * (len(tokens) - 1)).astype(np.uint64)
+        starts: Any = np.array([1] + [-1] * (len(tokens) - 1)).astype(np.uint64)
         return doc.from_array("SENT_START", starts)
 
     def _read(self, doc: "Doc", given: list[Token]) -> list[Token]:

@@ -83,7 +83,7 @@ def _from_conda(name: str, folder: Path) -> None:
     if client is None:
         raise OSError("no conda client is installed")
     options = ["--yes", "--quiet", "--no-deps", "--override-channels", "--channel", "conda-forge"]
-    command = [client, "create", *options, "--prefix", folder, f"spacy-model-{name}={_VERSION}"]
+    command = [client, "create", *options, f"--prefix={folder}", f"spacy-model-{name}={_VERSION}"]
     done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
     if done.returncode:
         raise OSError(done.stderr.strip().rpartition("\n")[2] or f"{client} failed")

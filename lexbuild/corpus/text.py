@@ -1,8 +1,8 @@
-"""Cut plain text into sentences, by rule, so that a sentence's identity owes nothing to a parser."""
+"""Cut plain text into sentences by rule, so that their identity owes nothing to a parser."""
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from lexbuild.sentence import normalise
 
@@ -58,7 +58,7 @@ def _paragraphs(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
 
 def _wrap_width(lines: list[str]) -> int | None:
     """A file is wrapped if its lines are narrow, and many stop in the middle of a sentence."""
-    pairs = [(line, after) for line, after in zip(lines, lines[1:], strict=False) if line and after]
+    pairs = [(line, after) for line, after in pairwise(lines) if line and after]
     width = max(map(len, lines), default=0)
     broken = sum(
         len(line) > width / 2 and after[0].islower() and not _FINISHED.search(line)

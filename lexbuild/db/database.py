@@ -21,7 +21,7 @@ class Database:
     def __init__(self, home: Home) -> None:
         self.server = None if home.database_url else Server(home.folder("database"))
         with self._first_connection(home) as connection:
-            if (connection.dialect.server_version_info or (0,))[0] < _OLDEST_SERVER:
+            if driver(connection).info.server_version // 10_000 < _OLDEST_SERVER:
                 raise LexbuildError(f"lexbuild needs PostgreSQL {_OLDEST_SERVER} or newer.")
             schema.bring_up_to_date(connection)
 

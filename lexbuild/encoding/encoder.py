@@ -42,7 +42,7 @@ class Layers(NamedTuple):
 
 
 class Encoder:
-    """Loads its weights when first asked for a vector, so a build from cached vectors skips them."""
+    """Loads its weights on first use, so that a build from cached vectors skips them."""
 
     def __init__(
         self, name: str, precision: str = "auto", device: str = "auto", every_layer: bool = False

@@ -13,10 +13,12 @@ _INPUT_ZERO = 128
 
 # Any ordinary text would do. Changing it changes the vectors that users have cached.
 CALIBRATION = (
-    "Après trois heures de débat, le conseil municipal a voté hier un budget de 12 millions d'euros.",
+    "Après trois heures de débat, le conseil municipal a voté hier un budget de "
+    "12 millions d'euros.",
     "– Tu crois qu'elle reviendra ? demanda-t-il en refermant doucement la porte du jardin.",
     "Cette espèce, décrite en 1854 par un naturaliste suédois, se nourrit surtout d'insectes.",
-    "Nous devons garantir aux travailleurs (et à leurs familles) les droits qui leur sont reconnus.",
+    "Nous devons garantir aux travailleurs (et à leurs familles) les droits "
+    "qui leur sont reconnus.",
     "Je ne sais pas pourquoi il s'est mis à pleurer quand on lui a rendu ses lettres !",
     "The company said on Monday that it would close two plants and move production to Ohio.",
     "She had never seen the river so high, and the children were told to stay indoors.",

@@ -19,7 +19,7 @@ BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 
 class Network(Protocol):
     def states(self, batch: Pieces, wanted: Tensor) -> Iterator[Tensor]:
-        """For the embeddings and then each layer, the `wanted` rows of the batch laid end to end."""
+        """For the embeddings, then each layer: the `wanted` rows of the batch laid end to end."""
 
 
 class PaddedNetwork:
@@ -99,7 +99,7 @@ class _Layer:
         self, state: Tensor, shapes: list[tuple[int, int]], wanted: Tensor | slice
     ) -> Tensor:
         project, merge, expand, contract = self.linears
-        groups = project(state).split([count * length for count, length in shapes])
+        groups = torch.split(project(state), [count * length for count, length in shapes])
         attended = torch.cat(list(map(self._attend, groups, shapes)))
         state = self.first_norm(merge(attended[wanted]).add_(state[wanted]))
         return self.second_norm(contract(self.activation(expand(state))).add_(state))

@@ -116,7 +116,7 @@ class Bench:
 
 def induce_trials(trials: Mapping[str, Trial], settings: Settings) -> dict[str, int]:
     """Each labelled token's cluster, among those of its verb."""
-    senses = {}
+    senses: dict[str, int] = {}
     for sample, sampled, rows in trials.values():
         clusters = partition(sample, sampled, sampled, settings).tolist()
         senses |= {name: clusters[row] for name, row in rows.items()}

@@ -1,4 +1,4 @@
-"""Language packs. A folder named after an ISO 639 code refines the generic pack for that language."""
+"""Language packs. A folder named after an ISO 639 code refines the generic pack."""
 
 import re
 from functools import cache

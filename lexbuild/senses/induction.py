@@ -19,7 +19,7 @@ _MOST_RESAMPLED = 400
 
 class Induced(NamedTuple):
     clusters: Clusters
-    """Each occurrence's cluster. They are numbered from 0, the most frequent in the sample first."""
+    """Each occurrence's cluster, numbered from 0, the most frequent in the sample first."""
     centroids: Centroids
     confidence: Vectors
     tree: Vectors
@@ -58,11 +58,11 @@ def partition(sample: Sample, sampled: int, clustered: int, settings: Settings) 
     clusters[kept] = np.unique(clusters[kept], return_inverse=True)[1]
     clusters[~kept] = Centroids.of(sample.points[kept], clusters[kept]).assign(sample.points[~kept])
     by_frequency = np.argsort(-np.bincount(clusters[:sampled]), kind="stable")
-    return np.argsort(by_frequency)[clusters]
+    return np.argsort(by_frequency).take(clusters)
 
 
 def _stability(sample: Sample, clusters: Clusters, settings: Settings) -> Vectors:
-    """Each sense's mean Jaccard index with its best match, when part of the evidence is left out."""
+    """Each sense's mean Jaccard index with its best match, when some evidence is left out."""
     random = np.random.default_rng(0)
     size = max(1, min(_MOST_RESAMPLED, int(_RESAMPLED_SHARE * len(clusters))))
     sizes = np.bincount(clusters)

@@ -1,9 +1,9 @@
 """Run a user's SQL, read-only."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import psycopg
 from psycopg import errors
@@ -36,7 +36,8 @@ def run_query(
         statement = query.encode(errors="replace")
         cursor = connection.cursor()
         try:
-            with closing(cursor.stream(statement, parameters, size=_ROWS_AT_ONCE)) as rows:
+            stream = cursor.stream(statement, parameters, size=_ROWS_AT_ONCE)
+            with closing(cast(Generator[tuple[Any, ...]], stream)) as rows:
                 first = list(islice(rows, 1))
                 if not first:
                     cursor.execute(statement, parameters)  # An empty stream names no columns.

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from sqlalchemy import Connection
@@ -159,6 +160,6 @@ def _describe(
         near, text = Occurrence(*row[:3]), row[6]
         if near in distances:
             line = (text[: near.start], text[near.start : near.end], text[near.end :])
-            fields = (near.id, *row[3:6], distances[near], *line, *row[7:])
+            fields: tuple[Any, ...] = (near.id, *row[3:6], distances[near], *line, *row[7:])
             neighbours.append(Neighbour(*fields))
     return sorted(neighbours, key=lambda near: (near.distance, near.occurrence_id))

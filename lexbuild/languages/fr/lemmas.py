@@ -1,7 +1,7 @@
 """French lemmas, from the lexicons in `spacy-lookups-data` and `simplemma`.
 
-spaCy's lemmatiser leaves *donne* as it is and turns *lui* into *luire*: it has no rule for final -e,
-and falls back on a table that ignores the part of speech.
+spaCy's lemmatiser leaves *donne* as it is and turns *lui* into *luire*: it has no rule for final
+-e, and falls back on a table that ignores the part of speech.
 """
 
 import gzip
