@@ -7,6 +7,8 @@ import numpy as np
 from sqlalchemy import Connection
 
 from lexbuild.build.vector_cache import cache_sentences, open_store
+from lexbuild.curation.case import noun_types
+from lexbuild.db.builds import find_published
 from lexbuild.db.database import driver
 from lexbuild.db.sentences import read_sentences
 from lexbuild.encoding.encoder import Encoder
@@ -89,12 +91,19 @@ class Bench:
         parts = np.split(vectors, np.cumsum([len(found) for found in spans.values()])[:-1])
         for (lemma, found), raw in zip(spans.items(), parts, strict=True):
             clauses = self.clauses[lemma]
-            verb = learn_verb(lemma, list(clauses.values()), self.background, self.language, {})
-            uses = [verb.analyse(clauses[span], {}) for span in found]
+            types = self._noun_types(clauses.values())
+            verb = learn_verb(lemma, list(clauses.values()), self.background, self.language, types)
+            uses = [verb.analyse(clauses[span], types) for span in found]
             sample = Sample(with_valency(space.project(raw), uses, space), raw, float(space.spread))
             rows = {name: found.index(s) for name, s in self.names[lemma].items() if s in found}
             trials[lemma] = Trial(sample, min(len(found), self.sample_size), rows)
         return trials
+
+    def _noun_types(self, clauses: Iterable[Clause]) -> dict[str, str]:
+        """From the published build, if there is one."""
+        build = find_published(self.connection)
+        fillers = {argument.filler for clause in clauses for argument in clause.arguments}
+        return noun_types(self.connection, build.id if build else None, list(fillers))
 
     def _spans(self, lemma: str) -> list[Occurrence]:
         labelled = set(self.names[lemma].values())

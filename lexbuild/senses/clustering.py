@@ -16,9 +16,10 @@ from lexbuild.settings import Settings
 Clusters = NDArray[np.intp]
 
 # In spreads: two groups part when they are about as far apart as a usual verb's occurrences are.
-_CUT = 0.95
+_CUT = 1.05
 _LEAST_SHARE = 0.03
 _LEAST_SIZE = 3
+_LEAST_WEIGHT = 0.025
 _REFINEMENTS = 3
 
 
@@ -58,17 +59,40 @@ def _cut(sample: Sample, settings: Settings) -> Clusters:
 
 
 def _average(sample: Sample, settings: Settings) -> Clusters:
-    """Cut the tree, then give the occurrences of branches too thin to be senses to the others."""
+    """Cut the tree, then give the occurrences of branches too weak to be senses to the others."""
     clusters = _cut(sample, settings)
     least = max(_LEAST_SIZE, _LEAST_SHARE * len(clusters) / settings.granularity)
     for _ in range(_REFINEMENTS):
-        sizes = np.bincount(clusters)
-        kept = sizes[clusters] >= min(least, sizes.max())
-        if sizes.max() < least:
+        kept = np.bincount(clusters)[clusters] >= least
+        if not kept.any():
             return np.zeros(len(clusters), np.intp)
-        renumbered = np.unique(clusters[kept], return_inverse=True)[1]
-        clusters = Centroids.of(sample.points[kept], renumbered).assign(sample.points)
-    return np.asarray(clusters)
+        clusters = _nearest(sample.points, clusters, kept)
+    while clusters.max() > 0:
+        weights = _weights(sample, clusters)
+        if weights.min() >= _LEAST_WEIGHT / settings.granularity:
+            break
+        clusters = _nearest(sample.points, clusters, clusters != weights.argmin())
+    return clusters
+
+
+def _nearest(points: Vectors, clusters: Clusters, kept: NDArray[np.bool_]) -> Clusters:
+    """Give every point to the nearest of the clusters of the kept ones."""
+    centroids = Centroids.of(points[kept], renumbered(clusters[kept]))
+    return renumbered(centroids.assign(points))
+
+
+def renumbered(clusters: Clusters) -> Clusters:
+    return np.unique(clusters, return_inverse=True)[1]
+
+
+def _weights(sample: Sample, clusters: Clusters) -> Vectors:
+    """Each cluster's share, times its distance to the nearest other less what chance adds to it."""
+    means, sizes = Centroids.of(sample.points, clusters)
+    scatter = np.bincount(clusters, np.square(sample.points - means[clusters]).sum(1))
+    chance = scatter / np.maximum(sizes - 1, 1) / sizes
+    distances = squareform(squared_distances(means)) - chance - chance[:, None]
+    np.fill_diagonal(distances, np.inf)
+    return np.asarray(distances.min(1) / (2 * sample.spread) * sizes / len(clusters))
 
 
 def _affinity(sample: Sample, settings: Settings) -> Clusters:

@@ -17,6 +17,20 @@ _PRONOMINAL = 0.4
 _IMPERSONAL = 0.6
 _IDIOM = 0.6
 _COMPLEMENT = 0.05
+_OBJECT_KIND = 0.15
+
+_KINDS = {
+    supersense: kind
+    for kind, supersenses in {
+        "being": "person animal institution group",
+        "thing": "artifact object plant body food substance",
+        "content": "cognition communication",
+        "amount": "possession quantity",
+        "happening": "act event",
+        "quality": "attribute state feeling",
+    }.items()
+    for supersense in supersenses.split()
+}
 
 
 def with_valency(points: Vectors, uses: Sequence[Use], space: Space) -> Vectors:
@@ -33,6 +47,8 @@ def with_valency(points: Vectors, uses: Sequence[Use], space: Space) -> Vectors:
 def _constructions(use: Use) -> Iterator[tuple[str, float]]:
     if use.idiom:
         yield use.idiom, _IDIOM
+    if (direct := use.filler("obj")) and direct.supersense in _KINDS:
+        yield _KINDS[direct.supersense], _OBJECT_KIND
     for slot in (use.frame or "").split("+"):
         if slot.startswith("prt:"):
             yield slot, _IDIOM

@@ -6,7 +6,7 @@ import numpy as np
 
 from lexbuild.encoding.vectors import Vectors
 from lexbuild.senses.centroids import Centroids
-from lexbuild.senses.clustering import METHODS, Clusters, Sample, average_tree
+from lexbuild.senses.clustering import METHODS, Clusters, Sample, average_tree, renumbered
 from lexbuild.senses.space import Space
 from lexbuild.settings import Settings
 
@@ -55,7 +55,7 @@ def partition(sample: Sample, sampled: int, clustered: int, settings: Settings) 
     kept = (clusters >= 0) & np.isin(clusters, clusters[:sampled])
     if not kept.any():
         return np.zeros(len(clusters), np.intp)
-    clusters[kept] = np.unique(clusters[kept], return_inverse=True)[1]
+    clusters[kept] = renumbered(clusters[kept])
     clusters[~kept] = Centroids.of(sample.points[kept], clusters[kept]).assign(sample.points[~kept])
     by_frequency = np.argsort(-np.bincount(clusters[:sampled]), kind="stable")
     return np.argsort(by_frequency).take(clusters)
