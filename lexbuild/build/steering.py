@@ -20,7 +20,7 @@ from lexbuild.encoding.vectors import Vectors
 from lexbuild.home import Home
 from lexbuild.progress import Progress
 from lexbuild.senses.identity import match_senses
-from lexbuild.senses.steering import Anchors, draw
+from lexbuild.senses.steering import NOWHERE, Anchors, defined_senses, draw
 from lexbuild.sentence import Headword, Occurrence
 
 if TYPE_CHECKING:
@@ -80,28 +80,27 @@ def steer(
     """The occurrences to draw to another sense. `points` has the placed ones too."""
     senses = membership(induced, {}, verdicts)
     free = {w: verdicts.resolve(s) for w, s in senses.items() if w not in verdicts.placed}
-    # Where this build cuts across curated senses, their old occurrences sort out the new ones.
-    drawn = _draw(free, strays(induced, verdicts), points, verdicts)
-    drawn = {word: claim for word, claim in drawn.items() if word not in verdicts.held}
-    drawn |= _draw(free, verdicts.placed, points, verdicts)
-    return {word: claim for word, claim in drawn.items() if not is_settled(word, verdicts)}
-
-
-def _draw(
-    senses: Mapping[Occurrence, int],
-    claims: Mapping[Occurrence, Claim],
-    points: Mapping[Occurrence, Vectors],
-    verdicts: Verdicts,
-) -> dict[Occurrence, Claim]:
-    leaders = [word for word in sorted(claims) if not verdicts.excludes(word)]
-    if not leaders or not senses:
+    if not free:
         return {}
-    targets = [verdicts.resolve(claims[word].sense) for word in leaders]
+    labels, located = np.array(list(free.values())), np.stack([points[word] for word in free])
+    unplaced = {**induced, **{word: hold.claim.sense for word, hold in verdicts.held.items()}}
     imported = [sense for sense, verdict in verdicts.senses.items() if verdict.outside_id]
-    anchors = Anchors(
-        np.stack([points[word] for word in leaders]), np.array(targets), np.isin(targets, imported)
-    )
-    labels = np.array(list(senses.values()))
-    is_open = ~np.isin(labels, list(verdicts.senses))
-    followed = draw(np.stack([points[word] for word in senses]), labels, anchors, is_open)
-    return {w: claims[leaders[n]] for w, n in zip(senses, followed.tolist(), strict=True) if n >= 0}
+
+    def follow(claims: Mapping[Occurrence, Claim]) -> dict[Occurrence, Claim]:
+        if not (words := [word for word in sorted(claims) if not verdicts.excludes(word)]):
+            return {}
+        targets = np.array([verdicts.resolve(claims[word].sense) for word in words])
+        origins = np.array([verdicts.resolve(unplaced.get(word, NOWHERE)) for word in words])
+        picked = np.array([word in verdicts.picked for word in words])
+        defined = imported + defined_senses(labels, targets[picked], origins[picked])
+        defining = np.isin(targets, defined) & [word in verdicts.placed for word in words]
+        anchors = Anchors(np.stack([points[word] for word in words]), targets, origins, defining)
+        yielding = np.isin(labels, defined) | ~np.isin(labels, list(verdicts.senses))
+        leaders = zip(free, draw(located, labels, anchors, yielding).tolist(), strict=True)
+        return {word: claims[words[leader]] for word, leader in leaders if leader >= 0}
+
+    # Where this build cuts across curated senses, their old occurrences sort out the new ones.
+    sorted_out = follow(strays(induced, verdicts))
+    drawn = {word: claim for word, claim in sorted_out.items() if word not in verdicts.held}
+    drawn |= follow(verdicts.placed)
+    return {word: claim for word, claim in drawn.items() if not is_settled(word, verdicts)}

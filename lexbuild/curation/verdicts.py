@@ -94,6 +94,8 @@ class Verdicts:
         self.lineage: dict[tuple[int, int], Descent] = {}
         self.order: list[int] = []
         self.placed: dict[Occurrence, Claim] = {}
+        self.picked: set[Occurrence] = set()
+        """Those placed by hand, as opposed to pinned or cut off with a branch."""
         self.held: dict[Occurrence, Hold] = {}
         self.pinned: dict[Occurrence, str | None] = {}
         """In order, each with its shortened text."""
@@ -150,13 +152,13 @@ class Verdicts:
                 self.senses[change.new_sense] = SenseVerdict(added=True)
                 self.lineage[change.sense, change.new_sense] = Descent("split", decision.id)
                 self._place(change.staying, change.sense, decision)
-                self._place(change.occurrences, change.new_sense, decision)
+                self._place(change.occurrences, change.new_sense, decision, not change.staying)
             case changes.MoveOccurrences():
-                self._place(change.occurrences, change.sense, decision)
+                self._place(change.occurrences, change.sense, decision, picked=True)
             case changes.AddSense():
                 self.senses[change.new_sense] = SenseVerdict(added=True)
                 _update(self.senses[change.new_sense], change, "gloss label outside_id")
-                self._place(change.occurrences, change.new_sense, decision)
+                self._place(change.occurrences, change.new_sense, decision, picked=True)
             case changes.OrderSenses():
                 self.order = list(change.senses)
             case changes.EditFrame():
@@ -182,8 +184,13 @@ class Verdicts:
             self.successors[other] = sense
             self.lineage[other, sense] = Descent("merge", decision_id)
 
-    def _place(self, occurrences: Iterable[str], sense: int, decision: Decision) -> None:
-        self.placed |= dict.fromkeys(map(occurrence_of, occurrences), Claim(sense, decision.id))
+    def _place(
+        self, names: Iterable[str], sense: int, decision: Decision, picked: bool = False
+    ) -> None:
+        placed = dict.fromkeys(map(occurrence_of, names), Claim(sense, decision.id))
+        self.placed |= placed
+        if picked:
+            self.picked |= placed.keys()
 
     def _pin(self, name: str, sense: int, text: str | None, decision: Decision) -> None:
         occurrence = occurrence_of(name)

@@ -1,4 +1,9 @@
-"""Let the occurrences that an editor has placed draw those that resemble them."""
+"""Let the occurrences that an editor has placed draw those that resemble them.
+
+A few corrections take only their like with them. But once an editor has shown what a verb's senses
+are, by typical examples of each, those examples know better than the clustering did, and the
+clusters that they account for are shared out among them.
+"""
 
 from typing import NamedTuple
 
@@ -11,58 +16,78 @@ from lexbuild.senses.centroids import Centroids
 Labels = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-ROUNDS = 3
-ANCHOR_WEIGHT = 3.0
+NOWHERE = 0
+_EXAMPLES = 3
+ROUNDS = 6
+ANCHOR_WEIGHT = 3
 """How many drawn occurrences a placed one counts for, in the centre that they form together."""
-REACH = 1.0
+PRIOR = 0.1
+"""Every sense gets a few examples, yet one has most of the uses: so large centres pull harder."""
+REACH = 0.5
+"""A cluster farther than this from every centre is usage that fits none."""
+WRITTEN_REACH = 0.2
+"""Whoever wrote examples without reading the corpus may well have missed some of its senses."""
 
 
 class Anchors(NamedTuple):
     points: Vectors
     senses: Labels
-    claiming: Mask
-    """Whether it may take a whole open sense that it is typical of, as a dictionary's may."""
+    origins: Labels
+    """The sense that each would be in if it had not been placed, or NOWHERE."""
+    defining: Mask
+    """Whether it is one of a set of examples that show what its sense is."""
 
 
-def draw(points: Vectors, senses: Labels, anchors: Anchors, is_open: Mask) -> Labels:
+def draw(points: Vectors, senses: Labels, anchors: Anchors, yielding: Mask) -> Labels:
     """For each point, the index of the anchor whose sense it should join, or -1.
 
-    Anchors of one sense that lie in one cluster make a centre, which competes with each point's
-    own. So a few moved occurrences take their like with them, and leave the rest alone.
+    Only the senses of `yielding` points may be shared out.
     """
-    clusters = np.unique(senses, return_inverse=True)[1]
+    names, clusters = np.unique(senses, return_inverse=True)
     own = Centroids.of(points, clusters)
     fits = own.similarities(points)[np.arange(len(points)), clusters]
-    homes = own.assign(anchors.points)
-    groups = np.unique(np.stack([anchors.senses, homes]), axis=1, return_inverse=True)[1].ravel()
-    fits[_claimed(own, clusters, fits, anchors, homes) & is_open] = -np.inf
+    # Corrections that come from different clusters need not resemble each other.
+    homes = np.where(anchors.defining, -1, own.assign(anchors.points))
+    groups = np.unique([anchors.senses, homes], axis=1, return_inverse=True)[1].ravel()
+    defining = np.unique(groups[anchors.defining])
+    judged = np.isin(names, anchors.origins) & bool(len(defining))
+    reach = REACH if judged.any() else WRITTEN_REACH
 
-    members = np.eye(groups.max() + 1, dtype=np.float32)
-    sums, weights = members[groups].T @ anchors.points, np.bincount(groups)
-    centres = Centroids(sums / weights[:, None], weights)
+    everything = np.vstack([points, anchors.points])
+    variance = max(float(everything.var(0).sum()), 1e-9)
+    noise = float(np.sum(1 - fits)) / max(len(points) - len(names), 1)
+    one_hot = np.eye(groups.max() + 1, dtype=np.float32)
+    weights = np.vstack([np.zeros((len(points), len(one_hot))), ANCHOR_WEIGHT * one_hot[groups]])
     for _ in range(ROUNDS):
+        sizes = weights.sum(0)
+        centres = Centroids(weights.T @ everything / sizes[:, None], sizes)
+        # The means of few points are apart by chance.
+        chance = noise * (1 / own.sizes[:, None] + np.square(weights).sum(0) / np.square(sizes))
+        gaps = 1 - centres.similarities(own.means) - chance
+        is_open = (judged | (gaps[:, defining] < reach * variance).any(1))[clusters] & yielding
         similarities = centres.similarities(points)
-        nearest, drawn = similarities.argmax(1), similarities.max(1) > fits
-        followers = members[nearest[drawn]].T
-        total = ANCHOR_WEIGHT * weights + followers.sum(1)
-        means = (ANCHOR_WEIGHT * sums + followers @ points[drawn]) / total[:, None]
-        centres = Centroids(means, weights)
+        nearest = (similarities + PRIOR * variance * np.log(sizes)).argmax(1)
+        drawn = is_open | (similarities[np.arange(len(points)), nearest] > fits)
+        weights[: len(points)] = one_hot[nearest] * drawn[:, None]
+
     closeness = Centroids(anchors.points, groups).similarities(points)
     leaders = np.where(groups == nearest[:, None], closeness, -np.inf).argmax(1)
     drawn &= anchors.senses[leaders] != senses
-    # Only a claim ends a sense: otherwise its id would be lost to an unrelated decision.
-    drawn &= np.isin(clusters, clusters[~drawn]) | np.isinf(fits)
+    # A correction never ends a sense, whose id would be lost to an unrelated decision.
+    drawn &= is_open | np.isin(clusters, clusters[~drawn])
     return np.where(drawn, leaders, -1)
 
 
-def _claimed(
-    own: Centroids, clusters: Labels, fits: Vectors, anchors: Anchors, homes: Labels
-) -> Mask:
-    """The points of clusters that a claiming anchor lies in, as near the centre as members do."""
-    # A member is nearer its centre than a newcomer would be, for having a share in it.
-    sizes = own.sizes[clusters]
-    distances = (1 - fits) * np.square(sizes / np.maximum(sizes - 1, 1))
-    radii = np.zeros(len(own.sizes))
-    np.maximum.at(radii, clusters, distances)
-    inside = 1 - own.similarities(anchors.points).max(1) <= REACH * radii[homes]
-    return np.isin(clusters, homes[inside & anchors.claiming])
+def defined_senses(senses: Labels, targets: Labels, origins: Labels) -> list[int]:
+    """The senses that hand-placed occurrences define, given the senses of all the others.
+
+    Corrections are atypical by nature, and define nothing. It takes three occurrences in each of
+    two senses, new ones or ones that they were mostly in already, from clusters that together
+    hold most of the verb.
+    """
+    names, counts = np.unique(targets, return_counts=True)
+    confirmed = np.array([np.sum(origins[targets == name] == name) for name in names])
+    confirmed = np.where(np.isin(names, senses), confirmed, counts)
+    firm = names[(counts >= _EXAMPLES) & (2 * confirmed >= counts)]
+    covered = np.isin(senses, origins[np.isin(targets, firm)])
+    return list(map(int, names[confirmed > 0])) if len(firm) > 1 and covered.mean() > 0.5 else []
