@@ -20,7 +20,7 @@ from lexbuild.encoding.vectors import Vectors
 from lexbuild.home import Home
 from lexbuild.progress import Progress
 from lexbuild.senses.identity import match_senses
-from lexbuild.senses.steering import NOWHERE, Anchors, defined_senses, draw
+from lexbuild.senses.steering import REACH, WRITTEN_REACH, Anchors, defined_senses, draw
 from lexbuild.sentence import Headword, Occurrence
 
 if TYPE_CHECKING:
@@ -90,13 +90,14 @@ def steer(
         if not (words := [word for word in sorted(claims) if not verdicts.excludes(word)]):
             return {}
         targets = np.array([verdicts.resolve(claims[word].sense) for word in words])
-        origins = np.array([verdicts.resolve(unplaced.get(word, NOWHERE)) for word in words])
+        origins = np.array([verdicts.resolve(unplaced.get(word, 0)) for word in words])
         picked = np.array([word in verdicts.picked for word in words])
-        defined = imported + defined_senses(labels, targets[picked], origins[picked])
+        by_hand = defined_senses(labels, targets[picked], origins[picked])
+        defined, reach = imported + by_hand, REACH if by_hand else WRITTEN_REACH
         defining = np.isin(targets, defined) & [word in verdicts.placed for word in words]
-        anchors = Anchors(np.stack([points[word] for word in words]), targets, origins, defining)
+        anchors = Anchors(np.stack([points[word] for word in words]), targets, defining)
         yielding = np.isin(labels, defined) | ~np.isin(labels, list(verdicts.senses))
-        leaders = zip(free, draw(located, labels, anchors, yielding).tolist(), strict=True)
+        leaders = zip(free, draw(located, labels, anchors, yielding, reach).tolist(), strict=True)
         return {word: claims[words[leader]] for word, leader in leaders if leader >= 0}
 
     # Where this build cuts across curated senses, their old occurrences sort out the new ones.

@@ -16,7 +16,6 @@ from lexbuild.senses.centroids import Centroids
 Labels = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-NOWHERE = 0
 _EXAMPLES = 3
 ROUNDS = 6
 ANCHOR_WEIGHT = 3
@@ -32,13 +31,11 @@ WRITTEN_REACH = 0.2
 class Anchors(NamedTuple):
     points: Vectors
     senses: Labels
-    origins: Labels
-    """The sense that each would be in if it had not been placed, or NOWHERE."""
     defining: Mask
     """Whether it is one of a set of examples that show what its sense is."""
 
 
-def draw(points: Vectors, senses: Labels, anchors: Anchors, yielding: Mask) -> Labels:
+def draw(points: Vectors, senses: Labels, anchors: Anchors, yielding: Mask, reach: float) -> Labels:
     """For each point, the index of the anchor whose sense it should join, or -1.
 
     Only the senses of `yielding` points may be shared out.
@@ -50,8 +47,7 @@ def draw(points: Vectors, senses: Labels, anchors: Anchors, yielding: Mask) -> L
     homes = np.where(anchors.defining, -1, own.assign(anchors.points))
     groups = np.unique([anchors.senses, homes], axis=1, return_inverse=True)[1].ravel()
     defining = np.unique(groups[anchors.defining])
-    judged = np.isin(names, anchors.origins) & bool(len(defining))
-    reach = REACH if judged.any() else WRITTEN_REACH
+    defined = np.isin(names, anchors.senses[anchors.defining])
 
     everything = np.vstack([points, anchors.points])
     variance = max(float(everything.var(0).sum()), 1e-9)
@@ -64,7 +60,7 @@ def draw(points: Vectors, senses: Labels, anchors: Anchors, yielding: Mask) -> L
         # The means of few points are apart by chance.
         chance = noise * (1 / own.sizes[:, None] + np.square(weights).sum(0) / np.square(sizes))
         gaps = 1 - centres.similarities(own.means) - chance
-        is_open = (judged | (gaps[:, defining] < reach * variance).any(1))[clusters] & yielding
+        is_open = (defined | (gaps[:, defining] < reach * variance).any(1))[clusters] & yielding
         similarities = centres.similarities(points)
         nearest = (similarities + PRIOR * variance * np.log(sizes)).argmax(1)
         drawn = is_open | (similarities[np.arange(len(points)), nearest] > fits)
@@ -81,9 +77,9 @@ def draw(points: Vectors, senses: Labels, anchors: Anchors, yielding: Mask) -> L
 def defined_senses(senses: Labels, targets: Labels, origins: Labels) -> list[int]:
     """The senses that hand-placed occurrences define, given the senses of all the others.
 
-    Corrections are atypical by nature, and define nothing. It takes three occurrences in each of
-    two senses, new ones or ones that they were mostly in already, from clusters that together
-    hold most of the verb.
+    `origins` are the senses that they were taken from. Corrections are atypical by nature, and
+    define nothing. It takes three occurrences in each of two senses, new ones or ones that they
+    were mostly in already, from clusters that together hold most of the verb.
     """
     names, counts = np.unique(targets, return_counts=True)
     confirmed = np.array([np.sum(origins[targets == name] == name) for name in names])
