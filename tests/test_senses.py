@@ -56,14 +56,22 @@ def test_a_cluster_outside_the_sample_is_no_sense():
 
 
 def test_granularity_gives_more_or_fewer_senses():
-    points, _ = occurrences([0.5, 0.5], 200)
-    counts = [induced(points, granularity=g).clusters.max() + 1 for g in (0.1, 1, 10)]
-    assert counts[:2] == [1, 2]
-    assert counts[2] > 2
+    points, senses = occurrences([0.25] * 4, 200, noise=0.05)
+    points = unit(points + 1.5 * np.eye(WIDTH, dtype=np.float32)[10 + senses // 2])
+    counts = [induced(points, granularity=g).clusters.max() + 1 for g in (0.1, 1, 4)]
+    assert counts == [1, 2, 4]
+
+
+def test_a_high_granularity_loses_no_sense():
+    points, senses = occurrences([0.6, 0.4], 200)
+    assert induced(points, granularity=10).clusters.tolist() == senses.tolist()
 
 
 def test_senses_cut_from_noise_have_a_low_confidence():
-    assert induced(occurrences([1], 200)[0], granularity=10).confidence.mean() < 0.5
+    assert (
+        induced(occurrences([1], 200)[0], clustering="ward", ward_threshold=1.3).confidence.max()
+        < 0.6
+    )
 
 
 def test_the_papers_ward_is_scikit_learns():

@@ -54,14 +54,18 @@ def tree_and_cut(sample: Sample, settings: Settings) -> tuple[Vectors, float]:
     return average_tree(sample), _CUT / settings.granularity**0.5
 
 
-def _cut(sample: Sample, settings: Settings) -> Clusters:
+def _ward(sample: Sample, settings: Settings) -> Clusters:
     return np.asarray(fcluster(*tree_and_cut(sample, settings), "distance") - 1)
 
 
 def _average(sample: Sample, settings: Settings) -> Clusters:
     """Cut the tree, then give the occurrences of branches too weak to be senses to the others."""
-    clusters = _cut(sample, settings)
+    tree, height = tree_and_cut(sample, settings)
+    clusters, usual = (fcluster(tree, cut, "distance") for cut in (height, max(height, _CUT)))
     least = max(_LEAST_SIZE, _LEAST_SHARE * len(clusters) / settings.granularity)
+    # A finer cut must not lose a sense by turning all of it to dust.
+    survives = np.isin(usual, usual[np.bincount(clusters)[clusters] >= least])
+    clusters = renumbered(np.where(survives, clusters, -usual))
     for _ in range(_REFINEMENTS):
         kept = np.bincount(clusters)[clusters] >= least
         if not kept.any():
@@ -101,7 +105,12 @@ def _affinity(sample: Sample, settings: Settings) -> Clusters:
     similarities = -squareform(squared_distances(sample.raw))
     preference = np.median(similarities) / settings.granularity
     method = AffinityPropagation(
-        damping=0.9, preference=preference, affinity="precomputed", random_state=0
+        damping=0.9,
+        max_iter=1000,
+        convergence_iter=50,
+        preference=preference,
+        affinity="precomputed",
+        random_state=0,
     )
     with warnings.catch_warnings(action="ignore"):  # Without convergence, all is noise.
         return np.asarray(method.fit_predict(similarities))
@@ -117,7 +126,7 @@ def _hdbscan(sample: Sample, settings: Settings) -> Clusters:
 
 METHODS: dict[str, Callable[[Sample, Settings], Clusters]] = {
     "average": _average,
-    "ward": _cut,
+    "ward": _ward,
     "affinity": _affinity,
     "hdbscan": _hdbscan,
 }

@@ -1,5 +1,6 @@
 """Induce one verb's senses from its occurrences."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -65,6 +66,9 @@ def _stability(sample: Sample, clusters: Clusters, settings: Settings) -> Vector
     """Each sense's mean Jaccard index with its best match, when some evidence is left out."""
     random = np.random.default_rng(0)
     size = max(1, min(_MOST_RESAMPLED, int(_RESAMPLED_SHARE * len(clusters))))
+    # Ward's heights grow with the square root of the number of occurrences.
+    threshold = settings.ward_threshold * (size / len(clusters)) ** 0.5
+    settings = replace(settings, ward_threshold=threshold)
     sizes = np.bincount(clusters)
     total = np.zeros(len(sizes))
     for _ in range(_RESAMPLINGS):
