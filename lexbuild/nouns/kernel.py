@@ -68,7 +68,10 @@ def _system(examples: Matrix, ridge: float) -> Matrix:
 
 
 def _resemblance(points: Matrix, examples: Matrix) -> Matrix:
-    cosines = points @ examples.T
-    cosines -= 1
-    cosines *= _SHARPNESS
-    return np.exp(cosines, out=cosines)
+    """Computed in place, since it can be the largest array of a build."""
+    values: Matrix = points @ examples.T
+    values -= 1
+    values *= _SHARPNESS
+    np.exp(values, out=values)
+    values += 1  # An intercept: without it, a short seed list would give every noun weak scores.
+    return values
