@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from lexbuild.exporters.importing import Edit
     from lexbuild.progress import Progress
     from lexbuild.use.model import Model
+    from lexbuild.use.nouns import Nouns
     from lexbuild.use.similar import Neighbour
     from lexbuild.use.tagging import Tagged
 
@@ -56,6 +57,12 @@ class Lexicon:
         from lexbuild.progress import Progress
 
         return Progress(self.quiet)
+
+    @property
+    def nouns(self) -> "Nouns":
+        from lexbuild.use.nouns import Nouns
+
+        return Nouns(self)
 
     def add_corpus(
         self,

@@ -6,11 +6,10 @@ from functools import partial
 
 import pytest
 from conftest import SHARED, environment_of, needs_shared
-from typer import Typer
 from typer.testing import CliRunner
 
 from lexbuild.build import noun_paper
-from lexbuild.cli.nouns import eval_supersenses, nouns_app, seeds_app
+from lexbuild.cli import app
 from lexbuild.encoding.encoder import Layers
 from lexbuild.errors import LexbuildError
 from lexbuild.nouns.lstm import Sizes, train_classifier
@@ -39,10 +38,6 @@ def best(lexicon, lemma, inventory):
 
 def run(lexicon, *arguments):
     """In this process, which has already imported torch."""
-    app = Typer()
-    app.add_typer(nouns_app, name="nouns")
-    app.add_typer(seeds_app, name="seeds")
-    app.command("eval")(eval_supersenses)
     environment = environment_of(lexicon)
     result = CliRunner().invoke(app, list(map(str, arguments)), None, environment, False)
     assert result.exit_code == 0
@@ -177,7 +172,7 @@ def test_the_paper_recipe_tags_with_its_lstms(demo_copy, tagged_file, monkeypatc
 def test_evaluation_reads_labels_from_misc_and_draws_the_curve(demo, tagged_file, tmp_path):
     curve = tmp_path / "curve.svg"
     arguments = (tagged_file, "--train", tagged_file, "--curve", curve)
-    printed = run(demo, "eval", *arguments)
+    printed = run(demo, "eval", "supersenses", *arguments)
     assert "six: accuracy 100.0" in printed
     assert "fine: accuracy 100.0" in printed
     assert "most frequent" in curve.read_text()

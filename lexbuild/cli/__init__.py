@@ -19,6 +19,7 @@ from lexbuild.cli import (
     export,
     history,
     lookup,
+    nouns,
     senses,
 )
 from lexbuild.errors import LexbuildError
@@ -39,6 +40,9 @@ app.command()(lookup.tag)
 app.command()(lookup.similar)
 app.command()(export.export)
 app.command("import")(export.import_senses)
+app.add_typer(nouns.nouns_app, name="nouns")
+app.add_typer(nouns.seeds_app, name="seeds")
+evaluate.app.command("supersenses")(nouns.eval_supersenses)
 app.add_typer(evaluate.app, name="eval")
 app.add_typer(senses.app, name="sense")
 app.add_typer(editing.frames, name="frame")

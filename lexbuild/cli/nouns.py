@@ -16,7 +16,6 @@ from lexbuild.use.records import Example
 
 if TYPE_CHECKING:
     from lexbuild.evaluation.supersenses import Analysis, InventoryScore
-    from lexbuild.use.nouns import Nouns
 
 nouns_app = typer.Typer(help="Explore the nouns' signatures.", no_args_is_help=True)
 seeds_app = typer.Typer(help="Work on lists of seed nouns.", no_args_is_help=True)
@@ -41,7 +40,7 @@ def nearest(
     as_json: AsJson = False,
 ) -> None:
     """Print the nouns nearest to a noun or to a signature."""
-    found = _nouns().nearest(_read_target(" ".join(target)), limit, inventory)
+    found = open_lexicon().nouns.nearest(_read_target(" ".join(target)), limit, inventory)
     if as_json:
         print_records(found)
         return
@@ -57,7 +56,7 @@ def polysemous(
     as_json: AsJson = False,
 ) -> None:
     """Print nouns strong in two classes: facets that occur together, or senses that do not."""
-    found = _nouns().polysemous(lemma, kind, limit)
+    found = open_lexicon().nouns.polysemous(lemma, kind, limit)
     if as_json:
         print_records(found)
         return
@@ -79,7 +78,7 @@ def context(
     as_json: AsJson = False,
 ) -> None:
     """Print an occurrence's word-blind context signature, under its noun's lexical one."""
-    noun = _nouns().context(query, parser)
+    noun = open_lexicon().nouns.context(query, parser)
     if as_json:
         _print_json(noun)
         return
@@ -97,7 +96,7 @@ def disagreements(
     as_json: AsJson = False,
 ) -> None:
     """Print occurrences where the noun and its context disagree, as in metonymy."""
-    found = _nouns().disagreements(lemma, limit, searched)
+    found = open_lexicon().nouns.disagreements(lemma, limit, searched)
     if as_json:
         print_records(found)
         return
@@ -115,7 +114,7 @@ def train(
     key: Key = None,
 ) -> None:
     """Train heads for the build's encoder on labelled nouns."""
-    heads = _nouns().train(labelled, output, key)
+    heads = open_lexicon().nouns.train(labelled, output, key)
     print(f"Wrote heads for {len(heads.classes)} classes. To use them, put under [build] in")
     print(f"lexbuild.toml: heads = {json.dumps(str(output.resolve()), ensure_ascii=False)}")
 
@@ -127,7 +126,7 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Report seeds that overlap, are missing or behave like another class, and suggest more."""
-    report = _nouns().check_seeds(file, suggestions)
+    report = open_lexicon().nouns.check_seeds(file, suggestions)
     if as_json:
         _print_json(report)
         return
@@ -156,7 +155,7 @@ def eval_supersenses(
     """Accuracy of the published build on labelled nouns, with the analyses of SLICE."""
     if curve and not training:
         raise LexbuildError("A learning curve needs labelled nouns to learn from: give --train.")
-    report = _nouns().evaluate(labelled, key, training, training_key)
+    report = open_lexicon().nouns.evaluate(labelled, key, training, training_key)
     if as_json:
         _print_json(report)
     else:
@@ -168,12 +167,6 @@ def eval_supersenses(
         from lexbuild.evaluation.supersense_trial import draw_learning_curve
 
         draw_learning_curve(report.analysis.learning_curve, curve)
-
-
-def _nouns() -> "Nouns":
-    from lexbuild.use.nouns import Nouns
-
-    return Nouns(open_lexicon())
 
 
 def _print_inventory(inventory: str, score: "InventoryScore") -> None:
