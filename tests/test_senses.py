@@ -11,11 +11,13 @@ from lexbuild.corpus.analysis import Analyser
 from lexbuild.evaluation.keys import read_named_sentences
 from lexbuild.evaluation.senses import score_pairs, score_senses
 from lexbuild.neighbours import index
+from lexbuild.senses.features import with_valency
 from lexbuild.senses.induction import induce
 from lexbuild.senses.labels import Profile, label_senses, link_senses
 from lexbuild.senses.shipped import shipped_space
 from lexbuild.senses.space import Space, Usage, learn_space, unit
 from lexbuild.settings import Settings
+from lexbuild.valency import Use
 
 WIDTH = 64
 SPACE = Space(np.zeros(WIDTH), np.eye(WIDTH), np.array(0.45))
@@ -30,7 +32,8 @@ def occurrences(shares, count, noise=0.08):
 
 
 def induced(points, sampled=None, **settings):
-    return induce(points, points, sampled or len(points), SPACE, Settings(**settings))
+    plain = with_valency(points, [Use()] * len(points), SPACE)
+    return induce(plain, points, sampled or len(points), SPACE, Settings(**settings))
 
 
 @pytest.mark.parametrize("count", [20, 300, 20_000])

@@ -82,7 +82,9 @@ class _Page:
         yield from self._examples(7, frame.examples)
 
     def _slot(self, slot: Slot) -> str:
-        fillers = ", ".join(filler.lemma for filler in slot.fillers[:_FILLERS])
+        # By logDice, but a rare word seen once scores high and says little.
+        ranked = sorted(slot.fillers, key=lambda filler: filler.frequency == 1)
+        fillers = ", ".join(filler.lemma for filler in ranked[:_FILLERS])
         if not self.full:
             return fillers
         facts = [slot.function, slot.pronominalisation, "optional" * slot.optional]

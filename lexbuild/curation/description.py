@@ -122,7 +122,8 @@ def telling_fillers(valency: SenseValency) -> list[str]:
         for slot in frame.slots:
             weight = 0.3 if slot.name == "subj" else 1.0
             for lemma, frequency, log_dice in slot.fillers:
-                scores[lemma] = scores.get(lemma, 0) + weight * frequency * max(log_dice, 1)
+                repeats = frequency - 0.7  # A filler seen once may be an accident.
+                scores[lemma] = scores.get(lemma, 0) + weight * repeats * max(log_dice, 1)
     return sorted(scores, key=lambda lemma: (-scores[lemma], lemma))
 
 

@@ -94,7 +94,7 @@ class Bench:
             types = self._noun_types(clauses.values())
             verb = learn_verb(lemma, list(clauses.values()), self.background, self.language, types)
             uses = [verb.analyse(clauses[span], types) for span in found]
-            sample = Sample(with_valency(space.project(raw), uses, space), raw, float(space.spread))
+            sample = Sample.of(with_valency(space.project(raw), uses, space), raw, space)
             rows = {name: found.index(s) for name, s in self.names[lemma].items() if s in found}
             trials[lemma] = Trial(sample, min(len(found), self.sample_size), rows)
         return trials

@@ -11,12 +11,16 @@ from scipy.spatial.distance import squareform
 
 from lexbuild.encoding.vectors import Vectors
 from lexbuild.senses.centroids import Centroids
+from lexbuild.senses.features import without_valency
+from lexbuild.senses.space import Space
 from lexbuild.settings import Settings
 
 Clusters = NDArray[np.intp]
 
 # In spreads: two groups part when they are about as far apart as a usual verb's occurrences are.
 _CUT = 1.05
+_OWN_SPREAD = 0.35
+_OWN_SPREAD_PRIOR = 100
 _LEAST_SHARE = 0.03
 _LEAST_SIZE = 3
 _LEAST_WEIGHT = 0.025
@@ -29,6 +33,14 @@ class Sample(NamedTuple):
     raw: Vectors
     """As the encoder gave them, which is what the paper clusters."""
     spread: float
+
+    @classmethod
+    def of(cls, points: Vectors, raw: Vectors, space: Space) -> "Sample":
+        """A verb of one register, like *adopter*, has all its senses close together. The more
+        evidence there is of that, the more its own spread counts beside the usual one."""
+        own = float(without_valency(points).var(0).sum() / space.spread)
+        trust = _OWN_SPREAD * len(points) / (len(points) + _OWN_SPREAD_PRIOR)
+        return cls(points, raw, float(space.spread) * min(1, max(own, 0.1)) ** trust)
 
 
 def squared_distances(points: Vectors) -> NDArray[np.float64]:
@@ -43,7 +55,7 @@ def squared_distances(points: Vectors) -> NDArray[np.float64]:
 
 
 def average_tree(sample: Sample) -> Vectors:
-    """Heights are in units of the space's spread."""
+    """Heights are in spreads."""
     return np.asarray(linkage(squared_distances(sample.points) / (2 * sample.spread), "average"))
 
 

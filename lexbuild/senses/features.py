@@ -44,6 +44,10 @@ def with_valency(points: Vectors, uses: Sequence[Use], space: Space) -> Vectors:
     return np.hstack([points, features * np.float32(space.spread**0.5)])
 
 
+def without_valency(points: Vectors) -> Vectors:
+    return points[:, :-_DIMENSIONS]
+
+
 def _constructions(use: Use) -> Iterator[tuple[str, float]]:
     if use.idiom:
         yield use.idiom, _IDIOM

@@ -31,7 +31,7 @@ def induce(
     points: Vectors, raw: Vectors, sampled: int, space: Space, settings: Settings
 ) -> Induced:
     """The first `sampled` occurrences are the unbiased sample, in random order."""
-    sample = Sample(points, raw, float(space.spread))
+    sample = Sample.of(points, raw, space)
     clustered = len(points) if settings.clustering == "average" else sampled
     clusters = partition(sample, sampled, clustered, settings)
     first = _rows(sample, slice(_MOST_IN_A_TREE))

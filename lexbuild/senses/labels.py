@@ -14,7 +14,9 @@ _CANDIDATES = 30
 _LINKS = 5
 _SYNONYMS = 2
 _FILLERS = 3
-_LEAST_SIMILARITY = 0.4
+_LEAST_SIMILARITY = 0.5
+# Below this, a neighbour is as often unrelated as not, and would mislead in a label.
+_SYNONYM_SIMILARITY = 0.62
 # A neighbour's similarity is discounted until about this many occurrences stand behind it.
 _EVIDENCE_PRIOR = 3
 
@@ -59,7 +61,8 @@ def label_senses(senses: Sequence[Profile], links: Sequence[Sequence[Link]]) -> 
     labels: list[str] = []
     given: Counter[tuple[str, str]] = Counter()
     for sense, near in zip(senses, links, strict=True):
-        synonyms = ", ".join(senses[link.sense].form for link in near[:_SYNONYMS])
+        close = [senses[other].form for other, cosine in near if cosine >= _SYNONYM_SIMILARITY]
+        synonyms = ", ".join(close[:_SYNONYMS])
         fillers = ", ".join(sense.fillers[:_FILLERS])
         label = (synonyms or sense.form) + f" ({fillers})" * bool(fillers)
         given[sense.lemma, label] += 1
