@@ -28,6 +28,7 @@ from lexbuild.senses.identity import trace_lineage
 from lexbuild.senses.induction import induce
 from lexbuild.senses.labels import Profile
 from lexbuild.senses.space import Space, unit
+from lexbuild.senses.steering import VALENCY_WEIGHT
 from lexbuild.sentence import Occurrence
 from lexbuild.settings import Settings
 from lexbuild.valency import Background, Clause, Use, Verb, learn_verb
@@ -166,7 +167,9 @@ def _steer(
         uses = [analyse(cited[w.sentence_id].sentence, w, valency, language, types) for w in others]
         contexts = shared.space.project(shared.vectors.read(occurrence_keys(others, "VERB")))
         located |= zip(others, with_valency(contexts, uses, shared.space), strict=True)
-    return steer(assigned, located, verdicts)
+    weights = np.ones(points.shape[1], np.float32)
+    weights[shared.space.projection.shape[1] :] = VALENCY_WEIGHT
+    return steer(assigned, {word: point * weights for word, point in located.items()}, verdicts)
 
 
 def _typed_in_context(spans: Sequence[Occurrence], uses: list[Use], types: NounTypes) -> list[Use]:

@@ -22,9 +22,11 @@ ANCHOR_WEIGHT = 3
 """How many drawn occurrences a placed one counts for, in the centre that they form together."""
 PRIOR = 0.1
 """Every sense gets a few examples, yet one has most of the uses: so large centres pull harder."""
+VALENCY_WEIGHT = 0.5
+"""A few examples cannot show all of a sense's constructions, so those count for less here."""
 REACH = 0.5
 """A cluster farther than this from every centre is usage that fits none."""
-WRITTEN_REACH = 0.2
+WRITTEN_REACH = 0.4
 """Whoever wrote examples without reading the corpus may well have missed some of its senses."""
 
 
