@@ -8,7 +8,7 @@ from lexbuild.languages.generic.grammar import Grammar
 from lexbuild.languages.generic.tree import Tree
 from lexbuild.sentence import Token
 
-_WORD = re.compile(r"[^\W\d_][^\s\d_.,;:!?()\[\]{}<>/\\|=+*&@#%$\"«»]*(?: \w+)*")
+_WORD = re.compile(r"[^\W\d_][^\s\d.,;:!?()\[\]{}<>/\\|=+*&@#%$\"«»]*(?: \w+)*")
 
 
 class Language:

@@ -52,3 +52,8 @@ def test_a_given_lemma_is_mended_only_if_it_is_not_a_verb(form, given, kept):
 )
 def test_debris_gets_no_entry(lemma, pos, forms, expected):
     assert FRENCH.is_headword(lemma, pos, forms) is expected
+
+
+@pytest.mark.parametrize("lemma", ["take_place", "take place", "co-sign"])
+def test_a_lemma_of_several_words_gets_an_entry(lemma):
+    assert load_language("en").is_headword(lemma, "VERB", {lemma: 3})
