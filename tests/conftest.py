@@ -53,6 +53,9 @@ def databases(tmp_path_factory):
     host = Lexicon(tmp_path_factory.mktemp("server"))
     external = os.environ.get("LEXBUILD_TEST_DATABASE_URL")
     server = Databases(make_url(external) if external else host.database.engine.url)
+    if not external:  # Nothing here has to outlive a power cut.
+        server.run("ALTER SYSTEM SET fsync = off")
+        server.run("SELECT pg_reload_conf()")
     yield server
     for name in server.made if external else ():
         server.run(f"DROP DATABASE {name} WITH (FORCE)")
