@@ -19,7 +19,7 @@ _ENDINGS = dict(
         "bouillir:bout voir:voit cevoir:çoit devoir:doit pouvoir:peut vouloir:veut aloir:aut "
         "falloir:faut pleuvoir:pleut mouvoir:meut asseoir:assied oir:oit re:t dre:d indre:int "
         "soudre:sout ttre:t ître:ît plaire:plaît vivre:vit suivre:suit vaincre:vainc "
-        "oyer:oie uyer:uie er:e"
+        "foutre:fout oyer:oie uyer:uie er:e"
     ).split()
 )
 
