@@ -10,7 +10,10 @@ NO_SYNTAX = "_"
 
 _APOSTROPHES = re.compile("[\u2019\u02bc]")
 _HYPHENS = re.compile("[\u2010\u2011]")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff]")
+_COLOUR_CODE = r"\x1b\[[0-9;]*m"
+_INVISIBLE = re.compile(
+    _COLOUR_CODE + "|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff]"
+)
 
 
 class Token(NamedTuple):

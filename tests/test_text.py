@@ -36,6 +36,7 @@ def sentences_of(path, encoding="utf-8"):
         "\r".join(SENTENCES),
         unicodedata.normalize("NFD", PARAGRAPH),
         PARAGRAPH.replace("'", "’").replace(" ?", "\u202f?").replace("« ", "«\xa0"),
+        f"\x1b[32m{PARAGRAPH}\x1b[0m",
         textwrap.fill(PARAGRAPH, 40),
         textwrap.fill(PARAGRAPH, 72),
     ],
