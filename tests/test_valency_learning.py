@@ -32,6 +32,12 @@ def test_a_rare_real_frame_survives_and_a_commoner_parser_error_does_not():
     assert accepted(verb) == {"subj+obj+obl:à", "subj+obl:sur"}
 
 
+def test_a_particle_verb_survives_beside_a_far_commoner_plain_verb():
+    gives = "She/PRON/2/nsubj gives=give/VERB.fin/0/root money/NOUN/2/obj"
+    verb = learn("give", [gives] * 500 + [f"{gives} up/ADP/2/compound:prt"] * 10, "en")
+    assert "subj+prt:up+obj" in accepted(verb)
+
+
 def test_an_adjunct_is_left_out_and_its_frame_stays_inspectable():
     in_the_garden = simple("mange=manger", "une pomme", "?dans le jardin")
     verb = learn("manger", [EATS] * 95 + [in_the_garden] * 5)

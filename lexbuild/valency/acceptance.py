@@ -35,6 +35,7 @@ _STRAY_CORE = {
     "subj+refl+obj": 0.15,
 }
 _STRAY_IMPERSONAL = 0.02
+_STRAY_PARTICLE = 0.002
 _STRAY_OTHER = 0.055
 _USUAL_SIZE = 500
 
@@ -194,9 +195,7 @@ class _Noise:
             return expected
         if "obj" in slots_of(frame):
             expected += _INVENTS_OBJECT * totals.get(reduced(frame, "obj"), 0)
-        rate = (
-            _STRAY_IMPERSONAL if "expl" in slots_of(frame) else _STRAY_CORE.get(frame, _STRAY_OTHER)
-        )
+        rate = _stray_rate(frame)
         # The more uses a verb has, the smaller the share at which a frame can be believed.
         return expected + rate * self.uses * min(sqrt(sqrt(_USUAL_SIZE / self.uses)), 1.3)
 
@@ -211,6 +210,13 @@ class _Noise:
         is_recipient = slot == f"obl:{self.grammar.dative}" and "refl" not in slots_of(frame)
         is_usual = frame in _USUAL_CORES or is_recipient or "prt:" in frame or "expl" in frame
         return _SPREAD[kind] * (1 if is_usual else _SPREAD_BY_UNUSUAL_CORE)
+
+
+def _stray_rate(frame: str) -> float:
+    if "expl" in slots_of(frame):
+        return _STRAY_IMPERSONAL
+    # A particle is a word on the page, which a parser can hardly invent.
+    return _STRAY_PARTICLE if "prt:" in frame else _STRAY_CORE.get(frame, _STRAY_OTHER)
 
 
 def _adds_one(richer: str, frame: str) -> bool:
