@@ -7,6 +7,7 @@ from itertools import islice
 from typing import TypeVar
 
 from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
+from threadpoolctl import threadpool_limits
 
 from lexbuild.errors import LexbuildError
 
@@ -30,7 +31,11 @@ def map_in_order(
     """Each task with its result. Workers take seconds to start: small jobs are better without."""
     workers = cpu_count() if parallel else 1
     if workers == 1:
-        yield from ((task, work(task)) for task in tasks)
+        for task in tasks:
+            # As in a worker: the number of threads changes how matrix products round.
+            with threadpool_limits(1):
+                result = work(task)
+            yield task, result
         return
     pool = ProcessPoolExecutor(workers, timeout=_IDLE_SECONDS, env=_ONE_THREAD)
     running: deque[tuple[Task, Future[Result]]] = deque()
