@@ -113,6 +113,12 @@ def test_the_migrations_give_the_declared_tables(empty):
         assert compare_metadata(context, tables.metadata) == []
 
 
+def test_a_writer_waits_for_the_last_ones_session_to_close(empty):
+    for _ in range(50):
+        with empty.database.writer() as connection:
+            assert connection.scalar(text("SHOW lock_timeout")) == "0"
+
+
 def test_a_newer_database_is_refused(empty):
     with empty.database.engine.begin() as connection:
         connection.execute(text("UPDATE lexbuild.alembic_version SET version_num = '9999'"))

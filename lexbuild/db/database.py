@@ -63,11 +63,15 @@ class Database:
     def writer(self) -> Iterator[Connection]:
         """The one connection that may change the corpus or build from it."""
         with self.engine.connect() as connection:
-            if not connection.scalar(text(f"SELECT pg_try_advisory_lock({_WRITER_LOCK})")):
+            # A writer that has just ended keeps the lock until the server has closed its session.
+            connection.execute(text("SET LOCAL lock_timeout = '5s'"))
+            try:
+                driver(connection).execute("SELECT pg_advisory_lock(%s)", (_WRITER_LOCK,))
+            except psycopg.errors.LockNotAvailable:
                 raise LexbuildError(
                     "Another lexbuild is building this lexicon or changing its corpora. "
                     "Try again when it has finished."
-                )
+                ) from None
             connection.commit()
             yield connection
 
