@@ -34,8 +34,8 @@ from lexbuild.sentence import Sentence
 from lexbuild.settings import DEFAULT_ENCODER
 
 FRENCH = load_language("fr")
-PARSED_SENTENCES = 10_000
-ENCODED_SENTENCES = 400
+PARSED_SENTENCES = 8000
+ENCODED_SENTENCES = 300
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
