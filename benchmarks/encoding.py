@@ -25,7 +25,7 @@ import lexbuild
 from lexbuild.methods.encoding.encoder import Encoder
 from lexbuild.methods.senses.space import unit
 from lexbuild.model.vectors import Target
-from lexbuild.settings import DEFAULT_ENCODER
+from lexbuild.settings import XLMR_ENCODER
 
 ON_GPU = torch.cuda.is_available()
 DEVICE = "cuda" if ON_GPU else "cpu"
@@ -108,5 +108,5 @@ if __name__ == "__main__":
         lines = [line for line in arguments.text.read_text("utf-8").splitlines() if line]
     start_table()
     with TemporaryDirectory() as folder:
-        model = random_encoder(lines, Path(folder)) if arguments.random else DEFAULT_ENCODER
+        model = random_encoder(lines, Path(folder)) if arguments.random else XLMR_ENCODER
         time_encoding(model, list(islice(cycle(lines), arguments.sentences)))

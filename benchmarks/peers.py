@@ -35,7 +35,7 @@ from lexbuild.methods.senses.shipped import shipped_space
 from lexbuild.model.analysis import Analysis
 from lexbuild.model.sentence import Sentence
 from lexbuild.model.vectors import targets_of
-from lexbuild.settings import DEFAULT_ENCODER, Settings
+from lexbuild.settings import XLMR_ENCODER, Settings
 
 FRENCH = load_language("fr")
 PARSED_SENTENCES = 8000
@@ -48,7 +48,7 @@ def time_senses(sentences: list[Sentence], kinds: tuple[str, ...]) -> None:
     texts = [sentence.text for sentence in sentences]
     targets = [[word for word in targets_of(s) if word.pos in kinds] for s in sentences]
     lengths = [len(text) for text, words in zip(texts, targets, strict=True) for _ in words]
-    encoder, uses = Encoder(DEFAULT_ENCODER), [Analysis()] * len(lengths)
+    encoder, uses = Encoder(XLMR_ENCODER), [Analysis()] * len(lengths)
     space = shipped_space(encoder.key)
 
     def run() -> None:
@@ -57,7 +57,7 @@ def time_senses(sentences: list[Sentence], kinds: tuple[str, ...]) -> None:
         induce(Contexts(points, raw, Traits.of(uses, lengths), space, 0.001), len(raw), Settings())
 
     work = f"Vectors and senses for {len(lengths)} {' and '.join(kinds).lower()} occurrences"
-    theirs = papers_procedure(DEFAULT_ENCODER, texts, targets)
+    theirs = papers_procedure(XLMR_ENCODER, texts, targets)
     compare(work, measure(run, 2), "the paper's procedure", theirs)
 
 
@@ -115,7 +115,7 @@ def main(path: Path) -> None:
             time_commands(lexicon)
         finally:
             lexicon.stop()
-    time_encoding(DEFAULT_ENCODER, [sentence.text for sentence in sentences[:ENCODED_SENTENCES]])
+    time_encoding(XLMR_ENCODER, [sentence.text for sentence in sentences[:ENCODED_SENTENCES]])
     for kinds in (("VERB",), ("VERB", "NOUN")):
         time_senses(sentences[:SENTENCES_FOR_THE_PAPER], kinds)
     time_clustering(20_000)

@@ -5,6 +5,8 @@ import json
 from functools import cache
 from pathlib import Path
 
+_PROGRAM_SUFFIXES = (".py", ".npz", ".safetensors", ".txt", ".toml")
+
 
 def digest(*parts: object) -> str:
     return hashlib.blake2b(json.dumps(parts, default=str).encode(), digest_size=12).hexdigest()
@@ -20,4 +22,4 @@ def file_digest(path: Path) -> str:
 def program_digest() -> str:
     """Of the code and data that decide results, which an editable install changes at will."""
     files = sorted(Path(__file__).parent.rglob("*"))
-    return digest([file_digest(f) for f in files if f.suffix in (".py", ".npz", ".txt", ".toml")])
+    return digest([file_digest(file) for file in files if file.suffix in _PROGRAM_SUFFIXES])

@@ -22,11 +22,13 @@ from lexbuild.validation import (
     without_none,
 )
 
-DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
+TUNED_ENCODER = "lexbuild"
+"""Multilingual MiniLM, with the shipped difference that tunes it to tell senses apart."""
+XLMR_ENCODER = "FacebookAI/xlm-roberta-base"
 
 RECIPES: dict[str, dict[str, Any]] = {
     "default": {},
-    "seeds": {},
+    "seeds": {"encoder": XLMR_ENCODER},
     "paper": {"encoder": "almanach/camembert-large", "clustering": "ward", "verb_sample": 20_000},
 }
 
@@ -55,7 +57,7 @@ class Settings:
     """The rules apply to what users give. A stored build's settings are taken as they are."""
 
     recipe: Annotated[str, choice(RECIPES)] = "default"
-    encoder: Annotated[str, _TEXT] = DEFAULT_ENCODER
+    encoder: Annotated[str, _TEXT] = TUNED_ENCODER
     device: Annotated[str, choice(["auto", "cpu", "cuda"])] = "auto"
     precision: Annotated[str, choice(["auto", "int8", "bf16", "fp16", "fp32"])] = "auto"
     min_frequency: Annotated[int, whole_number(0, _NO_LIMIT)] = 0
@@ -96,7 +98,13 @@ def read_settings(file: Path, overrides: Mapping[str, Any]) -> Settings:
     if given.get("headwords_only") and not chosen.get("headwords"):
         raise LexbuildError("A lexicon of headwords alone needs their list. Give --headwords FILE.")
     recipe = RECIPES[chosen.get("recipe", "default")]
-    return Settings(**(recipe | chosen))
+    settings = Settings(**(recipe | chosen))
+    if settings.recipe != "default" and settings.encoder == TUNED_ENCODER:
+        raise LexbuildError(
+            f"The recipe {settings.recipe} learns from no labelled data, but the encoder "
+            f"{TUNED_ENCODER} was tuned on some. Leave the encoder unset, or choose another."
+        )
+    return settings
 
 
 def read_table(file: Path, name: str) -> dict[str, Any]:
@@ -115,10 +123,17 @@ def check_settings(table: Mapping[str, Any], where: str, folder: Path) -> dict[s
     for key in FILE_SETTINGS:
         if key in settings:
             settings[key] = str(locate(settings[key], folder).resolve())
-    # An encoder that is no folder is the name of a model on the Hub.
-    if "encoder" in settings and locate(settings["encoder"], folder).is_dir():
+    if "encoder" in settings and is_encoder_folder(settings["encoder"], folder):
         settings["encoder"] = str(locate(settings["encoder"], folder).resolve())
     return settings
+
+
+def is_encoder_folder(encoder: str, folder: Path = Path()) -> bool:
+    """Whether this setting, written in a file of that folder, is a path and not a model's name.
+
+    The tuned encoder's name is never a path, though many a folder is called the same.
+    """
+    return encoder != TUNED_ENCODER and locate(encoder, folder).is_dir()
 
 
 def locate(path: str, folder: Path) -> Path:

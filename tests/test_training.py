@@ -6,9 +6,10 @@ import pytest
 import torch
 from sklearn.metrics import adjusted_rand_score
 
+from lexbuild.methods.encoding.tuned import from_four_bits
 from training.batches import training_verbs
 from training.clustering import agreement, cluster
-from training.weights import from_four_bits, to_four_bits
+from training.weights import to_four_bits
 from training.words import Words
 
 
@@ -53,7 +54,8 @@ def test_a_difference_comes_back_from_four_bits_within_half_a_level():
     packed, scale = to_four_bits(matrix)
 
     assert packed.shape == (6, 5)
-    errors = (from_four_bits(packed, scale) - matrix).abs().amax(dim=1)
+    restored = torch.from_numpy(from_four_bits(packed.numpy(), scale.numpy()))
+    errors = (restored - matrix).abs().amax(dim=1)
     assert (errors <= matrix.abs().amax(dim=1) / 14 + 1e-6).all()
 
 

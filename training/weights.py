@@ -4,19 +4,18 @@ import json
 from pathlib import Path
 
 import torch
-from safetensors import safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from torch import Tensor
 
+from lexbuild.methods.encoding.tuned import TUNED_FILE, ZERO_LEVEL, Tuning
 from lexbuild.model.supersenses import FINE
 from training.hub import MINILM
 from training.network import Network
 from training.recipe import Recipe
 
-SHIPPED = Path(__file__).with_name("weights") / "minilm.safetensors"
+SHIPPED = TUNED_FILE
 
 _LARGEST_LEVEL = 7
-_ZERO_LEVEL = 8
 _USAGE = (
     "Add each tensor named encoder.* to the base model's tensor of that name. A matrix is stored "
     "as NAME.levels and NAME.scale: each byte holds two columns, the even one in its low 4 bits, "
@@ -53,40 +52,33 @@ def save_weights(network: Network, cut: float, path: Path) -> None:
 
 
 def read_metadata(path: Path) -> dict[str, str]:
-    with safe_open(path, "pt") as file:
-        metadata: dict[str, str] = file.metadata()
-    return metadata
+    return Tuning(path).metadata
 
 
 @torch.no_grad()
 def load_weights(path: Path) -> Network:
-    metadata, tensors = read_metadata(path), load_file(path)
-    verb_layers, noun_layers = (json.loads(metadata[f"{pos}_layers"]) for pos in ("verb", "noun"))
+    tuning = Tuning(path)
     recipe = Recipe(
-        pretrained=MINILM,
-        verb_layers=range(verb_layers[0], verb_layers[-1] + 1),
-        noun_layers=range(noun_layers[0], noun_layers[-1] + 1),
+        pretrained=MINILM, verb_layers=tuning.verb_layers, noun_layers=tuning.noun_layers
     )
     network = Network(recipe)
     for name, weight in network.layer_weights().items():
-        if weight.ndim == 1:
-            weight.add_(tensors[name])
-        else:
-            weight.add_(from_four_bits(tensors[f"{name}.levels"], tensors[f"{name}.scale"]))
-    network.heads.load_state_dict({name: tensors[name] for name in network.heads.state_dict()})
+        difference = tuning.difference(name)
+        if difference is not None:
+            weight.add_(torch.from_numpy(difference))
+    for name, head in network.heads.items():
+        stored = tuning.head(name)
+        head.load_state_dict(
+            {"weight": torch.from_numpy(stored.weight), "bias": torch.from_numpy(stored.bias)}
+        )
     return network.eval()
 
 
 def to_four_bits(matrix: Tensor) -> tuple[Tensor, Tensor]:
     """Two levels a byte, and a scale for each row."""
     scale = matrix.abs().amax(dim=1).clamp_min(1e-12) / _LARGEST_LEVEL
-    levels = (torch.round(matrix / scale[:, None]) + _ZERO_LEVEL).to(torch.uint8)
+    levels = (torch.round(matrix / scale[:, None]) + ZERO_LEVEL).to(torch.uint8)
     return levels[:, 0::2] + 16 * levels[:, 1::2], scale
-
-
-def from_four_bits(packed: Tensor, scale: Tensor) -> Tensor:
-    levels = torch.stack([packed % 16, packed // 16], dim=2).flatten(start_dim=1)
-    return (levels.float() - _ZERO_LEVEL) * scale[:, None]
 
 
 def _heads_on_raw_states(network: Network) -> dict[str, Tensor]:

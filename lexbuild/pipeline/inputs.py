@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from lexbuild.digests import digest, program_digest
-from lexbuild.settings import FILE_SETTINGS, HOUSEKEEPING, Settings
+from lexbuild.settings import FILE_SETTINGS, HOUSEKEEPING, Settings, is_encoder_folder
 from lexbuild.store.builds import source_digests
 
 
@@ -14,6 +14,7 @@ def inputs_digest(connection: Connection, settings: Settings) -> str:
     """Of the corpora, the settings with the files that they name, and the program."""
     chosen = {key: value for key, value in asdict(settings).items() if key not in HOUSEKEEPING}
     files = [Path(chosen[key]) for key in FILE_SETTINGS if chosen[key]]
-    files += sorted(Path(settings.encoder).glob("*"))
+    if is_encoder_folder(settings.encoder):
+        files += sorted(Path(settings.encoder).glob("*"))
     stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.exists()]
     return digest(source_digests(connection), chosen, stamps, program_digest())

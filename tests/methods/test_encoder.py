@@ -8,7 +8,7 @@ from lexbuild.methods.encoding.encoder import Encoder
 from lexbuild.methods.senses.space import unit
 from lexbuild.model.headword import NOUN, VERB
 from lexbuild.model.vectors import Target, vector_keys
-from lexbuild.settings import DEFAULT_ENCODER
+from lexbuild.settings import XLMR_ENCODER
 from lexbuild.store.vector_files import VectorStore, write_shard
 
 pytestmark = pytest.mark.slow
@@ -33,18 +33,18 @@ TARGETS = [
 
 @pytest.fixture(scope="module")
 def tokenizer():
-    return AutoTokenizer.from_pretrained(DEFAULT_ENCODER)
+    return AutoTokenizer.from_pretrained(XLMR_ENCODER)
 
 
 @pytest.fixture(scope="module")
 def fast():
-    return Encoder(DEFAULT_ENCODER, device="cpu")
+    return Encoder(XLMR_ENCODER, device="cpu")
 
 
 @pytest.fixture(scope="module")
 def reference(tokenizer):
     """What transformers itself gives, one sentence at a time."""
-    model, rows = AutoModel.from_pretrained(DEFAULT_ENCODER), []
+    model, rows = AutoModel.from_pretrained(XLMR_ENCODER), []
     for text, targets in zip(TEXTS, TARGETS, strict=True):
         pieces = tokenizer(text, return_tensors="pt")
         with torch.inference_mode():
@@ -57,7 +57,7 @@ def reference(tokenizer):
 
 
 def test_full_precision_agrees_with_transformers(reference):
-    vectors = Encoder(DEFAULT_ENCODER, "fp32").encode(TEXTS, TARGETS)
+    vectors = Encoder(XLMR_ENCODER, "fp32").encode(TEXTS, TARGETS)
     np.testing.assert_allclose(vectors, reference, rtol=2e-3, atol=2e-3)
 
 
@@ -102,7 +102,7 @@ def test_running_out_of_memory_shrinks_the_batch(fast, monkeypatch):
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 def test_the_gpu_agrees_with_the_cpu(reference):
-    centre, vectors = reference.mean(0), Encoder(DEFAULT_ENCODER).encode(TEXTS, TARGETS)
+    centre, vectors = reference.mean(0), Encoder(XLMR_ENCODER).encode(TEXTS, TARGETS)
     assert (unit(vectors - centre) * unit(reference - centre)).sum(1).min() > 0.97
 
 

@@ -17,13 +17,13 @@ from lexbuild import LexbuildError
 from lexbuild.methods.encoding import checkpoint
 from lexbuild.methods.encoding.checkpoint import Checkpoint
 from lexbuild.methods.encoding.encoder import Encoder
-from lexbuild.methods.encoding.identity import DEFAULT_COMMIT, EncoderIdentity, same_vectors
+from lexbuild.methods.encoding.identity import XLMR_COMMIT, EncoderIdentity, same_vectors
 from lexbuild.methods.encoding.int8 import CALIBRATION
 from lexbuild.methods.nouns.heads import Heads
 from lexbuild.methods.nouns.supervision import SHIPPED_HEADS
 from lexbuild.methods.senses.shipped import shipped_space
 from lexbuild.model.vectors import Target
-from lexbuild.settings import DEFAULT_ENCODER, Settings
+from lexbuild.settings import XLMR_ENCODER, Settings
 from lexbuild.store import tables
 
 pytestmark = pytest.mark.slow
@@ -43,7 +43,7 @@ def _away_from_the_users_cache(tmp_path_factory):
 @pytest.fixture(scope="module")
 def downloaded(tmp_path_factory):
     """A folder with the default encoder's files, as a download leaves them."""
-    default = Checkpoint(DEFAULT_ENCODER)
+    default = Checkpoint(XLMR_ENCODER)
     assert default.tokenizer and default.bert_weights()
     folder = tmp_path_factory.mktemp("downloaded")
     for file in default.folder.iterdir():
@@ -85,7 +85,7 @@ def heads_trained_on(key):
 
 
 def test_the_default_encoder_keeps_the_key_of_0_2():
-    key = Encoder(DEFAULT_ENCODER, "fp32").key
+    key = Encoder(XLMR_ENCODER, "fp32").key
     assert key == f"FacebookAI/xlm-roberta-base@e73636d4f797 {LAYERS} fp32"
 
 
@@ -98,8 +98,8 @@ def test_only_the_pinned_commit_of_the_default_encoder_is_asked_for(monkeypatch)
 
     monkeypatch.setattr(transformers.AutoConfig, "from_pretrained", refuse)
     with pytest.raises(LexbuildError, match="There is no network"):
-        Encoder(DEFAULT_ENCODER)
-    assert asked == [DEFAULT_COMMIT, DEFAULT_COMMIT]
+        Encoder(XLMR_ENCODER)
+    assert asked == [XLMR_COMMIT, XLMR_COMMIT]
 
 
 def test_the_default_encoder_in_a_folder_builds_the_same_lexicon(demo, demo_copy, downloaded):
@@ -112,7 +112,7 @@ def test_the_default_encoder_in_a_folder_builds_the_same_lexicon(demo, demo_copy
 
 
 def test_a_build_and_shards_stored_by_0_2_under_a_folder_still_serve(demo_copy, downloaded):
-    old_key = key_stored_by_0_2(downloaded, Encoder(DEFAULT_ENCODER).precision)
+    old_key = key_stored_by_0_2(downloaded, Encoder(XLMR_ENCODER).precision)
     with demo_copy.database.engine.begin() as connection:
         long_ago = func.now() - timedelta(days=100)
         connection.execute(tables.build.update().values(encoder=old_key, started_at=long_ago))
@@ -155,10 +155,10 @@ def test_another_tokenizer_makes_another_encoder(tmp_path):
 
 
 def test_other_weights_under_the_default_name_get_no_shipped_weights(tmp_path, monkeypatch):
-    save_small(tmp_path / DEFAULT_ENCODER)
+    save_small(tmp_path / XLMR_ENCODER)
     monkeypatch.chdir(tmp_path)
-    assert shipped_space(key_of(DEFAULT_ENCODER)) is None
-    assert not Heads.load(SHIPPED_HEADS).reads(key_of(DEFAULT_ENCODER))
+    assert shipped_space(key_of(XLMR_ENCODER)) is None
+    assert not Heads.load(SHIPPED_HEADS).reads(key_of(XLMR_ENCODER))
 
 
 def test_the_weights_are_digested_only_once(tmp_path, monkeypatch):
@@ -194,7 +194,7 @@ def test_a_sentencepiece_file_is_enough_for_a_tokenizer(downloaded, tmp_path):
     for name in ("config.json", "sentencepiece.bpe.model"):
         shutil.copy(downloaded / name, tmp_path)
     converted = Checkpoint(str(tmp_path)).tokenizer
-    usual = Checkpoint(DEFAULT_ENCODER).tokenizer
+    usual = Checkpoint(XLMR_ENCODER).tokenizer
     for text in CALIBRATION:
         options = {"text": text, "return_offsets_mapping": True}
         assert converted(**options) == usual(**options)

@@ -14,7 +14,7 @@ from lexbuild.errors import LexbuildError
 from lexbuild.methods.encoding.encoder import Layers
 from lexbuild.methods.nouns.lstm import Sizes, train_classifier
 from lexbuild.pipeline import noun_paper
-from lexbuild.settings import DEFAULT_ENCODER
+from lexbuild.settings import XLMR_ENCODER
 
 SENTENCE = "Le chien du ministre a renversé la bouteille pendant la réunion."
 WEEKS = "Le ministre est resté trois semaines."
@@ -183,7 +183,7 @@ def test_the_paper_recipe_tags_with_its_lstms(demo_copy, tagged_file, monkeypatc
     cached = Layers.choose(12, every_layer=False)
     monkeypatch.setattr(Layers, "choose", lambda *_: cached)
     demo_copy.build(
-        recipe="paper", encoder=DEFAULT_ENCODER, paper_examples=256, paper_labels=str(tagged_file)
+        recipe="paper", encoder=XLMR_ENCODER, paper_examples=256, paper_labels=str(tagged_file)
     )
     noun = demo_copy.nouns.context("Le [ministre] parle.")
     assert list(noun.context) == list(noun.lexical) == ["ANI", "NAT", "MAN", "INF", "DYN", "STA"]

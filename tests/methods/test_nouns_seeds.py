@@ -12,9 +12,9 @@ from lexbuild.methods.nouns.pseudo import balance, split_seeds
 from lexbuild.methods.nouns.seeds import read_seeds
 from lexbuild.methods.nouns.supervision import SHIPPED_HEADS, choose_supervision, seeds_file
 from lexbuild.model.supersenses import FINE, GROUP_OF, SIX
-from lexbuild.settings import DEFAULT_ENCODER, Settings
+from lexbuild.settings import XLMR_ENCODER, Settings
 
-DEFAULT_KEY = f"{DEFAULT_ENCODER}@e73636d4f797 verbs:8-11 nouns:0-11 bf16"
+DEFAULT_KEY = f"{XLMR_ENCODER}@e73636d4f797 verbs:8-11 nouns:0-11 bf16"
 OTHER_KEY = "almanach/camembert-base@0123456789ab verbs:8-11 nouns:0-11 int8"
 
 

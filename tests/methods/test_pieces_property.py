@@ -10,7 +10,7 @@ from transformers import AutoTokenizer
 
 from lexbuild.methods.encoding.pieces import Splitter
 from lexbuild.model.sentence import normalise
-from lexbuild.settings import DEFAULT_ENCODER
+from lexbuild.settings import XLMR_ENCODER
 
 pytestmark = pytest.mark.slow
 
@@ -26,7 +26,7 @@ texts = st.lists(
 
 @pytest.fixture(scope="module")
 def tokenizer():
-    return AutoTokenizer.from_pretrained(DEFAULT_ENCODER, split_special_tokens=True)
+    return AutoTokenizer.from_pretrained(XLMR_ENCODER, split_special_tokens=True)
 
 
 @settings(derandomize=True, deadline=None, max_examples=60, database=None)

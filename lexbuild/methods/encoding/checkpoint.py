@@ -18,9 +18,9 @@ from transformers.utils import logging
 
 from lexbuild.errors import LexbuildError
 from lexbuild.files import replacing
-from lexbuild.methods.encoding.identity import DEFAULT_COMMIT, DEFAULT_CONTENT, REVISION_DIGITS
+from lexbuild.methods.encoding.identity import REVISION_DIGITS, XLMR_COMMIT, XLMR_CONTENT
 from lexbuild.methods.encoding.networks import can_pack, plain_names
-from lexbuild.settings import DEFAULT_ENCODER
+from lexbuild.settings import XLMR_ENCODER
 
 # Models round their table of embeddings up, and tokenizers add a few pieces that no text has.
 _MOST_UNUSED_EMBEDDINGS = 2048
@@ -37,12 +37,12 @@ _SAMPLE_TEXT = "L'État a voté 12 lois, and the river rose."
 class Checkpoint:
     """Only the configuration is read at first. The rest is loaded when it is asked for."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, commit: str | None = None) -> None:
         logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         self.is_folder = Path(name).is_dir()
         self.name = str(Path(name).absolute()) if self.is_folder else name
-        self._commit = DEFAULT_COMMIT if self.name == DEFAULT_ENCODER else None
+        self._commit = XLMR_COMMIT if self.name == XLMR_ENCODER else commit
         self.config = self._load(AutoConfig)
         if self.is_folder:
             self.folder = Path(self.name)
@@ -67,8 +67,8 @@ class Checkpoint:
 
         It takes seconds, so it is noted in the user's cache until one of the files changes.
         """
-        if self.name == DEFAULT_ENCODER:
-            return DEFAULT_CONTENT
+        if self.name == XLMR_ENCODER:
+            return XLMR_CONTENT
         note = self._note_of_content()
         with suppress(OSError):
             return note.read_text("ascii")

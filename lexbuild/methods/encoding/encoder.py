@@ -17,8 +17,9 @@ from lexbuild.methods.encoding.identity import EncoderIdentity
 from lexbuild.methods.encoding.int8 import CALIBRATION
 from lexbuild.methods.encoding.networks import Network, PackedNetwork, PaddedNetwork, can_pack
 from lexbuild.methods.encoding.pieces import Splitter, Windows
+from lexbuild.methods.encoding.tuned import shipped_tuning
 from lexbuild.model.vectors import Target, Vectors
-from lexbuild.settings import Settings
+from lexbuild.settings import TUNED_ENCODER, Settings
 
 _LONGEST_WINDOW = 256
 _TEXTS_SPLIT_AT_ONCE = 4000
@@ -50,7 +51,7 @@ class Layers(NamedTuple):
     @property
     def top(self) -> int:
         """The highest layer that has to be computed."""
-        return self.noun[-1]
+        return max(self.verb[-1], self.noun[-1])
 
 
 class Encoder:
@@ -59,10 +60,16 @@ class Encoder:
     def __init__(
         self, name: str, precision: str = "auto", device: str = "auto", every_layer: bool = False
     ) -> None:
-        self.checkpoint = Checkpoint(name)
-        self.name = self.checkpoint.name
+        self.tuning = shipped_tuning() if name == TUNED_ENCODER else None
+        if self.tuning:
+            self.checkpoint = Checkpoint(self.tuning.base_model, self.tuning.base_revision)
+            self.name = name
+            self.layers = Layers(verb=self.tuning.verb_layers, noun=self.tuning.noun_layers)
+        else:
+            self.checkpoint = Checkpoint(name)
+            self.name = self.checkpoint.name
+            self.layers = Layers.choose(self.checkpoint.config.num_hidden_layers, every_layer)
         self.config = self.checkpoint.config
-        self.layers = Layers.choose(self.config.num_hidden_layers, every_layer)
         self.device = choose_device(device)
         self.packed = can_pack(self.config)
         self.precision = self._choose_precision(precision)
@@ -100,7 +107,7 @@ class Encoder:
         return EncoderIdentity(
             name=self.name,
             revision=self.checkpoint.revision,
-            content=self.checkpoint.content,
+            content=self.tuning.digest if self.tuning else self.checkpoint.content,
             verb_layers=f"{self.layers.verb[0]}-{self.layers.verb[-1]}",
             noun_layers=f"{self.layers.noun[0]}-{self.layers.noun[-1]}",
             precision=self.precision,
@@ -130,6 +137,8 @@ class Encoder:
             return vectors
         if masked and self.checkpoint.tokenizer.mask_token_id is None:
             raise LexbuildError(f"The encoder {self.name} has no mask token to hide a word with.")
+        if self.tuning:  # It was trained on straight apostrophes.
+            texts = [text.replace("’", "'") for text in texts]
         # Both are loaded here, before any thread asks for them.
         splitter, network = self._splitter, self._network
 
@@ -178,6 +187,10 @@ class Encoder:
             for state, share in zip(states, shares, strict=True):
                 mixed.addcmul_(state.float(), share)
         means = torch.segment_reduce(mixed, "mean", lengths=counts)
+        if self.tuning:
+            weight, bias = map(self._on_device, self.tuning.verb_map)
+            verbs = self._on_device(is_verb)
+            means[verbs] = means[verbs] @ weight.T + bias
         words = (means * self._range_scale).half()
         if not words.isfinite().all():
             raise LexbuildError(f"The encoder {self.name} overflows in {self.precision}.")
@@ -225,10 +238,11 @@ class Encoder:
         return PaddedNetwork(model.to(self.device).eval(), depth=self.layers.top)
 
     def _packed_network(self) -> PackedNetwork:
-        weights = {
-            name: tensor.to(self.device, _DTYPES[self.precision])
-            for name, tensor in self.checkpoint.bert_weights().items()
-        }
+        weights = {}
+        for name, tensor in self.checkpoint.bert_weights().items():
+            difference = self.tuning.difference(name) if self.tuning else None
+            tuned = tensor if difference is None else tensor + torch.from_numpy(difference)
+            weights[name] = tuned.to(self.device, _DTYPES[self.precision])
         network = PackedNetwork(weights, self.config, depth=self.layers.top)
         if self.precision == "int8":
             any_word = [Target(start=0, end=1, pos="NOUN")]

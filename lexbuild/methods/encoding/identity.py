@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexbuild.errors import LexbuildError
-from lexbuild.settings import DEFAULT_ENCODER
+from lexbuild.settings import XLMR_ENCODER
 
-# The shipped heads and verb space were trained on this commit of the default encoder.
-DEFAULT_COMMIT = "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
-DEFAULT_CONTENT = "8aa48c98a2e2202a"
+# Lexicons built by 0.2.0 have the vectors of this commit of XLM-R.
+XLMR_COMMIT = "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
+XLMR_CONTENT = "8aa48c98a2e2202a"
 REVISION_DIGITS = 12
 
 _KEY = re.compile(
@@ -30,11 +30,12 @@ class EncoderIdentity:
     """Everything that decides a word's vector."""
 
     name: str
-    """A name on the Hugging Face Hub, or the absolute path of a folder."""
+    """The tuned encoder's name, a name on the Hugging Face Hub, or a folder's absolute path."""
     revision: str
     """The start of the Hub's commit, or a digest of the sizes and dates of a folder's files."""
     content: str | None
-    """A digest of the weights and the vocabulary. Keys stored before 0.3 do not have it."""
+    """A digest of the weights and the vocabulary, or of the tuned encoder's file.
+    Keys stored before 0.3 do not have it."""
     verb_layers: str
     noun_layers: str
     precision: str
@@ -45,14 +46,14 @@ class EncoderIdentity:
         if found is None:
             raise LexbuildError(f"{key!r} does not name an encoder, its layers and its precision.")
         fields = found.groupdict()
-        if _is_default(fields["name"], fields["revision"]):
-            fields["content"] = DEFAULT_CONTENT
+        if _is_pinned_xlmr(fields["name"], fields["revision"]):
+            fields["content"] = XLMR_CONTENT
         return cls(**fields)
 
     @property
     def key(self) -> str:
         model = f"{self.name}@{self.revision}"
-        if self.content and not _is_default(self.name, self.revision):
+        if self.content and not _is_pinned_xlmr(self.name, self.revision):
             model += f"+{self.content}"
         return f"{model} verbs:{self.verb_layers} nouns:{self.noun_layers} {self.precision}"
 
@@ -95,6 +96,6 @@ def same_vectors(key: str, other_key: str) -> bool:
     return EncoderIdentity.from_key(key).gives_vectors_of(EncoderIdentity.from_key(other_key))
 
 
-def _is_default(name: str, revision: str) -> bool:
-    """The default encoder's content is known, so its key leaves it out."""
-    return name == DEFAULT_ENCODER and revision == DEFAULT_COMMIT[:REVISION_DIGITS]
+def _is_pinned_xlmr(name: str, revision: str) -> bool:
+    """Its content is known, so its key leaves it out."""
+    return name == XLMR_ENCODER and revision == XLMR_COMMIT[:REVISION_DIGITS]

@@ -81,6 +81,9 @@ class Splitter:
         # The special pieces that the tokenizer puts before and after a text, such as <s> and </s>.
         framed = tokenizer("a", return_special_tokens_mask=True)
         ordinary = np.flatnonzero(np.array(framed["special_tokens_mask"]) == 0)
+        # A tokenizer's file may ask it to pad or to cut the texts, which windows do better.
+        tokenizer.backend_tokenizer.no_padding()
+        tokenizer.backend_tokenizer.no_truncation()
         self.opening: list[int] = framed["input_ids"][: ordinary[0]]
         self.closing: list[int] = framed["input_ids"][ordinary[-1] + 1 :]
         self.room = longest - len(self.opening) - len(self.closing)

@@ -1,0 +1,118 @@
+"""Read the shipped file of the tuned encoder, which `training/` writes. This needs no torch.
+
+The file holds the tuned encoder's difference from a model on the Hugging Face Hub, the heads that
+read its states, and the constants that were fitted with them.
+"""
+
+import json
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+
+from lexbuild.digests import file_digest
+from lexbuild.errors import LexbuildError
+from lexbuild.methods.encoding.identity import EncoderIdentity
+from lexbuild.settings import TUNED_ENCODER
+
+TUNED_FILE = Path(__file__).with_name("tuned.safetensors")
+
+ZERO_LEVEL = 8
+"""Of the 16 levels that four bits hold, the one that stands for no difference."""
+
+Floats = NDArray[np.float32]
+
+
+class Affine(NamedTuple):
+    """One layer of a head. It maps a row to `weight @ row + bias`."""
+
+    weight: Floats
+    bias: Floats
+
+    def __call__(self, rows: Floats) -> Floats:
+        return rows @ self.weight.T + self.bias
+
+
+class NounHead(NamedTuple):
+    """A noun's chances of the classes are softmax(output(relu(hidden(vector))))."""
+
+    hidden: Affine
+    output: Affine
+    classes: tuple[str, ...]
+
+
+class Tuning:
+    """What training made. Only the metadata is read at first."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self._file = safe_open(path, "numpy")
+        except (OSError, SafetensorError) as error:
+            raise LexbuildError(
+                f"{path} is missing or damaged ({error}). Install lexbuild again."
+            ) from None
+        self.metadata: dict[str, str] = self._file.metadata()
+        self.base_model = self.metadata["base_model"]
+        self.base_revision = self.metadata["base_revision"]
+        self.verb_layers = _as_range(self.metadata["verb_layers"])
+        self.noun_layers = _as_range(self.metadata["noun_layers"])
+        self.cut = float(self.metadata["cut"])
+        """The cosine distance at which average linkage divides a verb's vectors into senses."""
+
+    @cached_property
+    def digest(self) -> str:
+        return file_digest(self.path)[:16]
+
+    @cached_property
+    def verb_map(self) -> Affine:
+        """From a verb's state to its vector."""
+        return self.head("verb_map")
+
+    @cached_property
+    def noun_head(self) -> NounHead:
+        return NounHead(
+            hidden=self.head("noun_hidden"),
+            output=self.head("noun_output"),
+            classes=tuple(json.loads(self.metadata["noun_classes"])),
+        )
+
+    def head(self, name: str) -> Affine:
+        return Affine(weight=self._array(f"{name}.weight"), bias=self._array(f"{name}.bias"))
+
+    def difference(self, name: str) -> Floats | None:
+        """What to add to the base model's weights of that name, or None if they were not tuned."""
+        stored = self._file.keys()
+        if name in stored:
+            return self._array(name)
+        if f"{name}.levels" in stored:
+            levels = self._file.get_tensor(f"{name}.levels")
+            return from_four_bits(levels, self._array(f"{name}.scale"))
+        return None
+
+    def _array(self, name: str) -> Floats:
+        return np.asarray(self._file.get_tensor(name), np.float32)
+
+
+@cache
+def shipped_tuning() -> Tuning:
+    return Tuning(TUNED_FILE)
+
+
+def is_tuned(encoder_key: str) -> bool:
+    """Whether the vectors stored under this key are the tuned encoder's."""
+    return EncoderIdentity.from_key(encoder_key).name == TUNED_ENCODER
+
+
+def from_four_bits(packed: NDArray[np.uint8], scale: Floats) -> Floats:
+    """Each byte holds two columns, the even one in its low bits. Each row has its own scale."""
+    levels = np.stack([packed & 15, packed >> 4], axis=2).reshape(len(packed), -1)
+    return (levels.astype(np.float32) - ZERO_LEVEL) * scale[:, None]
+
+
+def _as_range(listed: str) -> range:
+    layers = json.loads(listed)
+    return range(layers[0], layers[-1] + 1)
