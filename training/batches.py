@@ -14,10 +14,7 @@ from training.recipe import Recipe
 from training.words import Rows, Words
 
 DEV_VERBS = ("frenchsemeval_dev", "semcor_dev", "modern_dev")
-FRENCH_VERBS = ("corpus", "littre", "littre_definitions", "modern", "modern_definitions")
-ENGLISH_VERBS = ("semcor", "wordnet_examples", "wordnet_definitions")
 CORPUS_NOUNS = ("corpus", "english_nouns")
-UNLABELLED = -1
 
 _SENSES_PER_VERB = 4
 _DEFINITIONS_PER_VERB = 6
@@ -37,8 +34,8 @@ class DrawnVerb(NamedTuple):
     row: int
     entry: int
     """The same number for the uses and definitions that were drawn together for one verb."""
-    inventory: int = UNLABELLED
-    sense: int = UNLABELLED
+    inventory: int
+    sense: int
     is_definition: bool = False
 
 
@@ -92,13 +89,6 @@ class Sampler:
             (modern, recipe.modern_verbs),
         ]
 
-        self.unlabelled: list[list[int]] = []
-        for sources in (FRENCH_VERBS, ENGLISH_VERBS):
-            for rows in verbs(*sources).groupby("lemma").groups.values():
-                if len(rows) >= _USES_PER_VERB:
-                    self.unlabelled.append(rows.tolist())
-        self.unlabelled_chances = _chances([len(rows) for rows in self.unlabelled])
-
         corpus = words.of(*CORPUS_NOUNS)
         self.gold_nouns = NounSentences(words.of("frsemcor"))
         self.corpus_nouns = NounSentences(corpus[corpus.index.isin(taught_nouns)])
@@ -109,14 +99,12 @@ class Sampler:
             for index in self._choose(inventory.chances, count):
                 senses = inventory.entries[index]
                 verbs += self._labelled(senses, inventory=number, entry=len(verbs))
-        for index in self._choose(self.unlabelled_chances, self.recipe.unlabelled_verbs):
-            entry = len(verbs)
-            for row in self._some(self.unlabelled[index], _USES_PER_VERB):
-                verbs.append(DrawnVerb(row=row, entry=entry))
 
         gold = self.gold_nouns.draw(self.recipe.gold_noun_sentences, self.numbers)
         corpus = self.corpus_nouns.draw(self.recipe.corpus_noun_sentences, self.numbers)
-        return Batch(verbs=pd.DataFrame(verbs), nouns=np.concatenate(gold + corpus))
+        return Batch(
+            verbs=pd.DataFrame(verbs), nouns=np.concatenate([np.empty(0, int), *gold, *corpus])
+        )
 
     def _labelled(self, senses: list[Sense], inventory: int, entry: int) -> list[DrawnVerb]:
         """Uses of a few senses, with their definitions and those of some other senses."""

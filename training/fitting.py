@@ -1,6 +1,4 @@
-"""One run of training, of a teacher or of its student."""
-
-from dataclasses import dataclass
+"""One run of training."""
 
 import numpy as np
 import torch
@@ -9,68 +7,53 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import trange
 
-from lexbuild.model.supersenses import FINE
 from training.batches import Batch, Sampler
 from training.losses import VerbLoss
 from training.network import VERB_DIMENSIONS, Network
 from training.recipe import Recipe
 from training.words import Words
 
-_WARM_UP = 0.08
+Chances = NDArray[np.float16]
+"""The chances of the 24 classes, for each of the words. All 0 for one that teaches nothing."""
+
+_WARM_UP = 0.05
 _VERB_MAP_LEARNING_RATE = 2e-4
 _NOUN_LEARNING_RATE = 1e-3
 _THRESHOLD_LEARNING_RATE = 2e-3
-_TYPICAL_WORDS = 2000
-
-
-@dataclass(frozen=True)
-class Targets:
-    """What to learn besides the sense labels, with a row for each row of the words."""
-
-    nouns: NDArray[np.float16]
-    """The chances of the 24 classes; all 0 for a word that teaches nothing."""
-    verbs: NDArray[np.float16] | None = None
-    """The teachers' vectors."""
-
-
-def labelled_classes(words: Words) -> NDArray[np.float16]:
-    """The classes of gold nouns and of seeds, as chances."""
-    numbers = words.table["label"].map({name: number for number, name in enumerate(FINE)})
-    known = numbers[words.table["pos"] == "NOUN"].dropna()
-    chances = np.zeros((len(words.table), len(FINE)), np.float16)
-    chances[known.index, known.to_numpy(int)] = 1
-    return chances
+_TYPICAL_WORDS = 500
+_NOUN_WIDTH = 96
+"""Wide enough that the nouns of a sentence nearly always share one window."""
 
 
 def start_network(recipe: Recipe, words: Words, device: torch.device) -> Network:
     """The pretrained encoder with new heads."""
-    # cuDNN plans its attention again for each new shape, which takes longer than a step.
-    torch.backends.cuda.enable_cudnn_sdp(False)
     torch.manual_seed(recipe.seed)
     network = Network(recipe).to(device)
     _start_heads(network, words)
     return network
 
 
-def fit(recipe: Recipe, words: Words, targets: Targets, device: torch.device) -> Network:
-    network = start_network(recipe, words, device)
-    sampler = Sampler(words, recipe, taught_nouns=np.flatnonzero(targets.nouns.any(axis=1)))
-    verb_loss = VerbLoss(recipe).to(device)
+def fit(network: Network, words: Words, nouns: Chances) -> None:
+    recipe = network.recipe
+    sampler = Sampler(words, recipe, taught_nouns=np.flatnonzero(nouns.any(axis=1)))
+    verb_loss = VerbLoss(recipe).to(network.device)
     optimiser = _optimiser(network, verb_loss)
 
     def rise_and_fall(step: int) -> float:
         return min((step + 1) / (_WARM_UP * recipe.steps), 1 - step / recipe.steps)
 
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, rise_and_fall)
-    network.train()
     for _ in trange(recipe.steps, desc=recipe.pretrained.name, disable=None):
-        loss = _loss(network, verb_loss, words, targets, sampler.draw())
+        network.train()
+        batch = sampler.draw()
         optimiser.zero_grad()
-        torch.autograd.backward(loss)
+        torch.autograd.backward(_loss_on_verbs(network, verb_loss, words, batch))
+        if len(batch.nouns):
+            torch.autograd.backward(_loss_on_nouns(network, nouns, words, batch))
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
         schedule.step()
-    return network.eval()
+    network.eval()
 
 
 def _optimiser(network: Network, verb_loss: VerbLoss) -> torch.optim.Optimizer:
@@ -84,19 +67,18 @@ def _optimiser(network: Network, verb_loss: VerbLoss) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, weight_decay=0, fused=True)
 
 
-def _loss(
-    network: Network, verb_loss: VerbLoss, words: Words, targets: Targets, batch: Batch
-) -> Tensor:
-    rows = batch.verbs["row"].to_numpy()
+def _loss_on_verbs(network: Network, verb_loss: VerbLoss, words: Words, batch: Batch) -> Tensor:
     verbs = {name: network.tensor(batch.verbs[name].to_numpy(copy=True)) for name in batch.verbs}
-    teacher = None if targets.verbs is None else network.tensor(targets.verbs[rows]).float()
-    classes = network.tensor(targets.nouns[batch.nouns]).float()
+    states = network(words.windows(batch.verbs["row"].to_numpy(), network.recipe.width))
+    loss: Tensor = verb_loss(network.verb_vectors(states), verbs)
+    return loss
 
-    states = network(words.windows(np.concatenate([rows, batch.nouns]), network.recipe.width))
-    verb_states, noun_states = states.split([len(rows), len(batch.nouns)])
-    on_verbs: Tensor = verb_loss(network.verb_vectors(verb_states), verbs, teacher)
-    on_nouns = functional.cross_entropy(network.noun_logits(noun_states), classes)
-    return on_verbs + network.recipe.noun_weight * on_nouns
+
+def _loss_on_nouns(network: Network, nouns: Chances, words: Words, batch: Batch) -> Tensor:
+    states = network(words.windows(batch.nouns, _NOUN_WIDTH))
+    classes = network.tensor(nouns[batch.nouns]).float()
+    loss = functional.cross_entropy(network.noun_logits(states), classes)
+    return network.recipe.noun_weight * loss
 
 
 @torch.no_grad()

@@ -4,7 +4,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.batches import UNLABELLED
 from training.recipe import Recipe
 
 _INVENTORIES = 3
@@ -20,14 +19,14 @@ class VerbLoss(nn.Module):
         self.use_thresholds = nn.Parameter(torch.full((_INVENTORIES,), 0.55))
         self.definition_thresholds = nn.Parameter(torch.full((_INVENTORIES,), 0.45))
 
-    def forward(self, vectors: Tensor, verbs: dict[str, Tensor], teacher: Tensor | None) -> Tensor:
+    def forward(self, vectors: Tensor, verbs: dict[str, Tensor]) -> Tensor:
         recipe = self.recipe
         cosines = vectors @ vectors.T
         others = ~torch.eye(len(vectors), dtype=torch.bool, device=vectors.device)
         same_entry = _equal(verbs["entry"]) & others
         same_sense = same_entry & _equal(verbs["sense"])
         inventory, is_definition = verbs["inventory"], verbs["is_definition"]
-        is_use = (inventory != UNLABELLED) & ~is_definition
+        is_use = ~is_definition
         two_uses = same_entry & is_use[:, None] & is_use
         use_and_definition = is_use[:, None] & is_definition
         loss = self._same_or_not(
@@ -41,12 +40,7 @@ class VerbLoss(nn.Module):
             same_sense,
         )
         chosen = _choice(cosines, use_and_definition, same_sense)
-        loss = loss + recipe.definition_weight * (fits + chosen) / 2
-        if teacher is not None:
-            errors = (cosines - teacher @ teacher.T).square()
-            across = recipe.across_weight * _mean(errors, ~same_entry & others)
-            loss = loss + recipe.teacher_weight * (_mean(errors, same_entry) + across)
-        return loss
+        return loss + recipe.definition_weight * (fits + chosen) / 2
 
     def _same_or_not(self, margins: Tensor, pairs: Tensor, same: Tensor) -> Tensor:
         """Logistic. Pairs of the same sense weigh as much in all as the others."""

@@ -16,6 +16,7 @@ from training.words import Rows, Windows, Words
 
 VERB_DIMENSIONS = 384
 _NOUN_HIDDEN = 512
+_NOUN_DROPOUT = 0.1
 _LONGEST_WINDOW = 254
 _PIECES_AT_ONCE = {"cpu": 2_000, "cuda": 100_000}
 
@@ -39,9 +40,14 @@ class Padding(NamedTuple):
     places: Tensor
     """Where each piece is in that grid, counting row by row."""
 
+    @property
+    def ignored(self) -> Tensor:
+        """What is added to the scores of attention, so that no piece looks at padding."""
+        return torch.where(self.real, 0.0, -torch.inf)[:, None, None, :]
+
 
 class Layer(nn.Module):
-    def __init__(self, size: int, pretrained: Pretrained, dropout: float) -> None:
+    def __init__(self, size: int, pretrained: Pretrained) -> None:
         super().__init__()
         self.heads = pretrained.attention_heads
         self.query = nn.Linear(size, size)
@@ -52,13 +58,12 @@ class Layer(nn.Module):
         self.expand = nn.Linear(size, 4 * size)
         self.contract = nn.Linear(4 * size, size)
         self.second_norm = nn.LayerNorm(size, pretrained.norm_epsilon)
-        self.dropout = nn.Dropout(dropout)
 
     def forward(self, state: Tensor, padding: Padding) -> Tensor:
         attended = self.merge(self._attend(state, padding))
-        state = self.first_norm(state + self.dropout(attended))
+        state = self.first_norm(state + attended)
         changed = self.contract(functional.gelu(self.expand(state)))
-        output: Tensor = self.second_norm(state + self.dropout(changed))
+        output: Tensor = self.second_norm(state + changed)
         return output
 
     def _attend(self, state: Tensor, padding: Padding) -> Tensor:
@@ -67,13 +72,12 @@ class Layer(nn.Module):
         projected = functional.linear(state, weight, bias)
         grid = projected.new_zeros(padding.real.numel(), projected.shape[1])
         grid.index_copy_(0, padding.places, projected)
-        query, key, value = grid.view(*padding.real.shape, 3, self.heads, -1).unbind(2)
-        attended = functional.scaled_dot_product_attention(
-            query.transpose(1, 2),
-            key.transpose(1, 2),
-            value.transpose(1, 2),
-            attn_mask=padding.real[:, None, None, :],
-        )
+        by_head = grid.view(*padding.real.shape, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+        # On windows this short, torch's own attention takes longer than the rest of the layer.
+        with torch.autocast(state.device.type, enabled=False):
+            query, key, value = by_head.contiguous().float()
+            scores = torch.add(padding.ignored, query @ key.mT, alpha=query.shape[-1] ** -0.5)
+            attended = scores.softmax(dim=-1) @ value
         return attended.transpose(1, 2).reshape(len(grid), -1).index_select(0, padding.places)
 
 
@@ -91,13 +95,14 @@ class Network(nn.Module):
         self.positions = nn.Buffer(positions[recipe.pretrained.first_position :] + segment)
         self.norm = nn.LayerNorm(self.size, recipe.pretrained.norm_epsilon).requires_grad_(False)
         self.layers = nn.ModuleList(
-            Layer(self.size, recipe.pretrained, recipe.dropout) for _ in range(recipe.depth)
+            Layer(self.size, recipe.pretrained) for _ in range(recipe.depth)
         )
         with torch.no_grad():
             self.norm.weight.copy_(weights["embeddings.LayerNorm.weight"])
             self.norm.bias.copy_(weights["embeddings.LayerNorm.bias"])
             for name, parameter in self.layer_weights().items():
                 parameter.copy_(weights[name])
+        self.layers[: recipe.frozen_layers].requires_grad_(False)
 
         self.heads = nn.ModuleDict(
             {
@@ -132,7 +137,7 @@ class Network(nn.Module):
         state = self.norm(self.pieces[self.tensor(windows.pieces)] + positions)
 
         states = [state.index_select(0, wanted)]
-        with torch.autocast("cuda", torch.bfloat16, enabled=state.is_cuda):
+        with torch.autocast(self.device.type, torch.bfloat16):
             for layer in self.layers:
                 state = layer(state, padding)
                 states.append(state.index_select(0, wanted))
@@ -148,7 +153,7 @@ class Network(nn.Module):
 
     def noun_logits(self, states: Tensor) -> Tensor:
         hidden = self.heads["noun_hidden"](states[:, 1]).relu()
-        hidden = functional.dropout(hidden, self.recipe.dropout, self.training)
+        hidden = functional.dropout(hidden, _NOUN_DROPOUT, self.training)
         logits: Tensor = self.heads["noun_output"](hidden)
         return logits
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from lexbuild import languages
 from lexbuild.methods.nouns.seeds import read_seeds
 from training import corpus, sources
 from training.hub import MINILM
@@ -59,20 +58,13 @@ def _verb_readers(data: Path, home: Path) -> Readers:
 
 def _noun_readers(data: Path, home: Path) -> Readers:
     return {
-        "corpus": lambda: _label_seeds(corpus.sample_corpus(home), "fr"),
-        "english_nouns": lambda: _label_seeds(sources.english_nouns(data), "en"),
+        "corpus": lambda: corpus.sample_corpus(home).assign(label=""),
+        "english_nouns": lambda: sources.english_nouns(data),
         "frsemcor": lambda: sources.gold_nouns(data, "frsemcor-train"),
         "frsemcor_dev": lambda: sources.gold_nouns(data, "frsemcor-dev"),
         "streusle_dev": lambda: sources.gold_nouns(data, "streusle-dev"),
         "spanish_nouns": lambda: _spanish_nouns(data),
     }
-
-
-def _label_seeds(words: pd.DataFrame, language: str) -> pd.DataFrame:
-    """Give the nouns that are seeds their class, and all other words an empty label."""
-    seeds = read_seeds(Path(languages.__file__).parent / language / "seeds.txt")
-    classes = words["lemma"].map(seeds.by_lemma).where(words["pos"] == "NOUN")
-    return words.assign(label=classes.fillna(""))
 
 
 def _spanish_nouns(data: Path) -> pd.DataFrame:

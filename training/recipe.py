@@ -1,4 +1,4 @@
-"""Every setting of one run of training."""
+"""Every setting of one run of training. The defaults made the shipped weights."""
 
 from dataclasses import dataclass
 
@@ -11,31 +11,27 @@ class Recipe:
     verb_layers: range = range(7, 12)
     """The layers whose states are averaged; 0 is the embeddings."""
     noun_layers: range = range(12)
+    frozen_layers: int = 2
     seed: int = 0
-    steps: int = 500
-    learning_rate: float = 1e-4
-    dropout: float = 0.1
-    width: int = 48
-    """The most pieces of a sentence that are seen at once."""
+    steps: int = 2400
+    learning_rate: float = 1.2e-4
+    width: int = 40
+    """The most pieces of a sentence that are seen around a verb."""
 
     # What one step draws
-    littre_verbs: int = 16
-    english_verbs: int = 16
-    modern_verbs: int = 12
-    unlabelled_verbs: int = 0
+    littre_verbs: int = 1
+    english_verbs: int = 3
+    modern_verbs: int = 4
     synonym_share: float = 0.3
     """The share of verbs whose glosses are shown under a synonym's headword."""
-    gold_noun_sentences: int = 32
-    corpus_noun_sentences: int = 96
+    gold_noun_sentences: int = 4
+    corpus_noun_sentences: int = 16
 
     # The losses
     pair_sharpness: float = 10.0
-    ranking_weight: float = 0.0
+    ranking_weight: float = 0.1
     definition_weight: float = 0.5
-    noun_weight: float = 1.0
-    teacher_weight: float = 30.0
-    across_weight: float = 0.3
-    """The weight of the teachers' cosines between two verbs, against those within one."""
+    noun_weight: float = 0.5
 
     @property
     def depth(self) -> int:

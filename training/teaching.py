@@ -1,64 +1,88 @@
-"""What XLM-R says of every training word, for the small encoder to learn."""
+"""The classes of corpus nouns, for the small encoder to learn.
 
-from collections.abc import Iterator
+They are what XLM-R says of a noun's context, weighed by the likely classes of its lemma.
+"""
 
 import numpy as np
+import pandas as pd
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from training.fitting import labelled_classes
-from training.network import Network
-from training.words import Words
+from lexbuild.methods.nouns.likely_classes import class_weights, likely_classes
+from lexbuild.model.supersenses import FINE
+from training.batches import NounSentences
+from training.fitting import Chances, start_network
+from training.hub import XLMR
+from training.recipe import Recipe
+from training.words import Rows, Words
 
+_TEACHER = Recipe(pretrained=XLMR, verb_layers=range(1), noun_layers=range(9))
+_LANGUAGES = {"corpus": "fr", "english_nouns": "en"}
+_SENTENCES = {"corpus": 14_000, "english_nouns": 5_000}
+_LONGEST_SENTENCE = 40
+_LISTED_EXAMPLES = 6_000
 _KERNEL_SHARPNESS = 2
 _KERNEL_RIDGE = 0.05
-_ROWS_AT_ONCE = 20_000
-_WORDS_AT_ONCE = 150_000
+_LEAST_CHANCE = 0.002
+_ROWS_AT_ONCE = 5_000
 
 
-@torch.no_grad()
-def opinions(network: Network, words: Words) -> tuple[NDArray[np.float16], NDArray[np.float16]]:
-    """For every word, its vector as a verb and its chances of each class as a noun."""
-    vectors, chances = [], []
-    for states in _all_states(network, words):
-        vectors.append(network.verb_vectors(states).half().cpu())
-        chances.append(network.noun_logits(states).softmax(dim=1).half().cpu())
-    return torch.cat(vectors).numpy(), torch.cat(chances).numpy()
+def gold_classes(words: Words) -> Chances:
+    gold = words.of("frsemcor")
+    chances = np.zeros((len(words.table), len(FINE)), np.float16)
+    chances[gold.index, gold["label"].map(FINE.index)] = 1
+    return chances
 
 
-def kernel_classes(untuned: Network, words: Words) -> NDArray[np.float16]:
-    """Every word's chances of each class, by kernel ridge regression on untuned states.
-
-    The examples are FrSemCor's nouns, and the mean state of each French and English seed.
-    """
-    states = torch.cat([part[:, 1].clone() for part in _all_states(untuned, words)])
-    classes = labelled_classes(words)
+def teach_nouns(words: Words, device: torch.device) -> Chances:
+    """FrSemCor's nouns keep their gold classes."""
+    chances = gold_classes(words)
+    teacher = start_network(_TEACHER, words, device)
     gold = words.of("frsemcor").index.to_numpy()
-    corpus = words.of("corpus", "english_nouns")
-    seeds = corpus[corpus["label"] != ""].groupby(["source", "lemma"], observed=True).groups
-    seed_states = torch.stack([states[rows.to_numpy()].mean(0) for rows in seeds.values()])
-    seed_rows = np.array([rows[0] for rows in seeds.values()])
+    gold_states = teacher.read(words, gold)[:, 1]
+    nouns = pd.concat([_choose_nouns(words, source) for source in _SENTENCES])
+    states = teacher.read(words, nouns.index.to_numpy())[:, 1]
 
-    examples = functional.normalize(torch.cat([states[gold], seed_states]))
-    wanted = untuned.tensor(classes[np.concatenate([gold, seed_rows])]).float()
+    listed = [
+        likely_classes(_LANGUAGES[source]).get(lemma, [])
+        for source, lemma in zip(nouns["source"], nouns["lemma"], strict=True)
+    ]
+    sure = _with_one_class(nouns, listed)
+    labels = [*chances[gold].argmax(axis=1), *(FINE.index(listed[place][0]) for place in sure)]
+    by_context = _regress(torch.cat([gold_states, states[sure]]), torch.tensor(labels), states)
+
+    weighed = (by_context + _LEAST_CHANCE) * np.array([class_weights(names) for names in listed])
+    chances[nouns.index] = weighed / weighed.sum(axis=1, keepdims=True)
+    return chances
+
+
+def _choose_nouns(words: Words, source: str) -> pd.DataFrame:
+    """All the nouns of some short sentences."""
+    nouns = words.of(source)
+    nouns = nouns[(nouns["pos"] == "NOUN") & (nouns["length"] <= _LONGEST_SENTENCE)]
+    drawn = NounSentences(nouns).draw(_SENTENCES[source], np.random.default_rng(0))
+    return nouns.loc[np.unique(np.concatenate(drawn))]
+
+
+def _with_one_class(nouns: pd.DataFrame, listed: list[list[str]]) -> Rows:
+    """Places in `nouns`, one for each of some lemmas that are listed with a single class."""
+    has_one_class = np.array([len(names) == 1 for names in listed])
+    places = np.flatnonzero(has_one_class & ~nouns["lemma"].duplicated().to_numpy())
+    return np.random.default_rng(0).permutation(places)[:_LISTED_EXAMPLES]
+
+
+def _regress(examples: Tensor, labels: Tensor, states: Tensor) -> NDArray[np.float32]:
+    """Each state's chances of the classes, by kernel ridge regression."""
+    examples = functional.normalize(examples)
     system = _resemblance(examples, examples)
     system.diagonal().add_(_KERNEL_RIDGE)
-    weights = torch.linalg.solve(system, wanted)
-
-    parts = torch.split(states, _ROWS_AT_ONCE)
-    fitted = torch.cat(
-        [_resemblance(functional.normalize(part), examples) @ weights for part in parts]
-    )
+    weights = torch.linalg.solve(system, functional.one_hot(labels, len(FINE)).to(system))
+    parts = torch.split(functional.normalize(states), _ROWS_AT_ONCE)
+    fitted = torch.cat([_resemblance(part, examples) @ weights for part in parts])
     # Squaring removes the regression's noise near 0, which would blur every noun's class.
-    return functional.normalize(fitted.clamp(0, 1).square(), p=1).half().numpy(force=True)
-
-
-def _all_states(network: Network, words: Words) -> Iterator[Tensor]:
-    rows = words.table.index.to_numpy()
-    for first in range(0, len(rows), _WORDS_AT_ONCE):
-        yield network.read(words, rows[first : first + _WORDS_AT_ONCE])
+    return functional.normalize(fitted.clamp(0, 1).square(), p=1).numpy(force=True)
 
 
 def _resemblance(points: Tensor, examples: Tensor) -> Tensor:
