@@ -67,7 +67,7 @@ def train_heads(
         vectors, targets = _with_seeds(corpus, seeds, vectors, targets)
     network = train_network(vectors, targets, _unlabelled_vectors(corpus))
 
-    model = NounModel({inventory: Classifier(classes, network=network, kernel=None, seeds={})})
+    model = NounModel({inventory: Classifier(classes, network=network)})
     return Heads(corpus.encoder_key, corpus.language, classes, network, _learn_cues(corpus, model))
 
 

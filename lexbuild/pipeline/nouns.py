@@ -42,7 +42,7 @@ class _NounSummary:
 
 def describe_nouns(run: Run) -> NounTypes:
     supervision = choose_supervision(run.settings, run.language.code, run.encoder_key)
-    has_heads = any(sources.heads for sources in supervision.values())
+    has_heads = any(sources.network for sources in supervision.values())
     if run.settings.recipe == "default" and not has_heads:
         run.progress.say("No heads were trained for this encoder, so nouns are learnt from seeds.")
     model = fit_noun_model(supervision, run.plan.nouns, run.vectors, run.settings, run.progress)
@@ -96,12 +96,12 @@ def _summarise(noun: ScoredNoun, model: NounModel) -> _NounSummary:
 def _learn_contexts(
     run: Run, model: NounModel, supervision: Mapping[str, Supervision], best_classes: list[Labels]
 ) -> None:
-    """Learn which contexts call for which class, starting from the heads' cues if they suit."""
+    """Learn which contexts call for which class, starting from trained cues if they suit."""
     classes = model.inventories[model.main]
     prior: CueModel | None = None
-    for _, heads in supervision.values():
-        if heads and heads.language == run.language.code and tuple(heads.cues.classes) == classes:
-            prior = heads.cues
+    for sources in supervision.values():
+        if sources.cues and tuple(sources.cues.classes) == classes:
+            prior = sources.cues
     cues = fit_cues(run.connection, signature_samples(run.plan.nouns), best_classes, classes, prior)
     save_model(run.connection, run.id, "noun cues", cues._asdict())
 

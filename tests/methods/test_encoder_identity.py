@@ -3,13 +3,13 @@
 import json
 import os
 import shutil
-from dataclasses import replace
 from datetime import timedelta
 from hashlib import blake2b
 
 import pytest
 import transformers
 from conftest import content
+from made_up_heads import XLMR_KEY_OF_0_2, heads_trained_on
 from safetensors.torch import load_file, save_file
 from sqlalchemy import func
 
@@ -19,8 +19,6 @@ from lexbuild.methods.encoding.checkpoint import Checkpoint
 from lexbuild.methods.encoding.encoder import Encoder
 from lexbuild.methods.encoding.identity import XLMR_COMMIT, EncoderIdentity, same_vectors
 from lexbuild.methods.encoding.int8 import CALIBRATION
-from lexbuild.methods.nouns.heads import Heads
-from lexbuild.methods.nouns.supervision import SHIPPED_HEADS
 from lexbuild.methods.senses.shipped import shipped_space
 from lexbuild.model.vectors import Target
 from lexbuild.settings import XLMR_ENCODER, Settings
@@ -80,10 +78,6 @@ def shards_of(lexicon):
     return sorted(lexicon.home.folder("vectors").iterdir())
 
 
-def heads_trained_on(key):
-    return replace(Heads.load(SHIPPED_HEADS), encoder_key=key)
-
-
 def test_the_default_encoder_keeps_the_key_of_0_2():
     key = Encoder(XLMR_ENCODER, "fp32").key
     assert key == f"FacebookAI/xlm-roberta-base@e73636d4f797 {LAYERS} fp32"
@@ -104,7 +98,7 @@ def test_only_the_pinned_commit_of_the_default_encoder_is_asked_for(monkeypatch)
 
 def test_the_default_encoder_in_a_folder_builds_the_same_lexicon(demo, demo_copy, downloaded):
     assert shipped_space(key_of(downloaded))
-    assert Heads.load(SHIPPED_HEADS).reads(key_of(downloaded))
+    assert heads_trained_on(XLMR_KEY_OF_0_2).reads(key_of(downloaded))
     before = shards_of(demo_copy)
     demo_copy.build(encoder=str(downloaded))
     assert shards_of(demo_copy) == before
@@ -158,7 +152,7 @@ def test_other_weights_under_the_default_name_get_no_shipped_weights(tmp_path, m
     save_small(tmp_path / XLMR_ENCODER)
     monkeypatch.chdir(tmp_path)
     assert shipped_space(key_of(XLMR_ENCODER)) is None
-    assert not Heads.load(SHIPPED_HEADS).reads(key_of(XLMR_ENCODER))
+    assert not heads_trained_on(XLMR_KEY_OF_0_2).reads(key_of(XLMR_ENCODER))
 
 
 def test_the_weights_are_digested_only_once(tmp_path, monkeypatch):

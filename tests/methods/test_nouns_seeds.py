@@ -3,18 +3,19 @@
 from collections import Counter
 
 import pytest
+from made_up_heads import XLMR_KEY_OF_0_2, heads_trained_on
 
 from lexbuild.corpus.analysis import Analyser
 from lexbuild.corpus.labelled_nouns import read_labelled
 from lexbuild.errors import LexbuildError
-from lexbuild.methods.nouns.heads import Heads
+from lexbuild.methods.nouns.heads import Heads, HeadsNetwork
 from lexbuild.methods.nouns.pseudo import balance, split_seeds
 from lexbuild.methods.nouns.seeds import read_seeds
-from lexbuild.methods.nouns.supervision import SHIPPED_HEADS, choose_supervision, seeds_file
+from lexbuild.methods.nouns.supervision import choose_supervision, cues_file, seeds_file
 from lexbuild.model.supersenses import FINE, GROUP_OF, SIX
-from lexbuild.settings import XLMR_ENCODER, Settings
+from lexbuild.settings import Settings
 
-DEFAULT_KEY = f"{XLMR_ENCODER}@e73636d4f797 verbs:8-11 nouns:0-11 bf16"
+TUNED_KEY = "lexbuild@0123456789ab+00ff verbs:7-11 nouns:0-11 int8"
 OTHER_KEY = "almanach/camembert-base@0123456789ab verbs:8-11 nouns:0-11 int8"
 
 
@@ -106,33 +107,66 @@ def test_a_bad_seed_file_is_refused_with_its_cause(tmp_path, text, cause):
 
 
 @pytest.mark.parametrize(
-    ("recipe", "language", "key", "has_seeds", "has_heads"),
+    ("recipe", "language", "key", "has_network", "has_list"),
     [
-        ("default", "fr", DEFAULT_KEY, False, True),
-        ("default", "en", DEFAULT_KEY, True, True),
-        ("default", "es", DEFAULT_KEY, False, True),
-        ("default", "fr", OTHER_KEY, True, False),
-        ("default", "fr", DEFAULT_KEY.replace("e73636d4f797", "0123456789ab"), True, False),
-        ("default", "fr", DEFAULT_KEY.replace("nouns:0-11", "nouns:0-12"), True, False),
-        ("default", "fr", DEFAULT_KEY.replace("verbs:8-11", "verbs:7-11"), False, True),
-        ("seeds", "fr", DEFAULT_KEY, True, False),
-        ("paper", "fr", DEFAULT_KEY, True, False),
+        ("default", "fr", TUNED_KEY, True, True),
+        ("default", "en", TUNED_KEY, True, True),
+        ("default", "es", TUNED_KEY, True, False),
+        ("default", "fr", XLMR_KEY_OF_0_2, False, True),
+        ("seeds", "fr", XLMR_KEY_OF_0_2, False, False),
+        ("paper", "fr", OTHER_KEY, False, False),
     ],
 )
-def test_heads_serve_only_the_default_recipe_and_their_own_encoder(
-    recipe, language, key, has_seeds, has_heads
+def test_only_the_default_recipe_learns_from_more_than_seeds(
+    recipe, language, key, has_network, has_list
 ):
-    seeds, heads = choose_supervision(Settings(recipe), language, key)["fine"]
-    assert (seeds is not None, heads is not None) == (has_seeds, has_heads)
+    fine = choose_supervision(Settings(recipe), language, key)["fine"]
+    assert (fine.network is not None, bool(fine.listed)) == (has_network, has_list)
+    assert (fine.cues is not None) == (recipe == "default" and language == "fr")
 
 
-def test_a_language_without_seeds_has_nothing_to_learn_from_without_heads():
-    assert choose_supervision(Settings("seeds"), "es", DEFAULT_KEY) == {}
+@pytest.mark.parametrize("recipe", ["default", "seeds"])
+def test_a_language_without_seeds_has_nothing_to_learn_from_on_an_untuned_encoder(recipe):
+    assert choose_supervision(Settings(recipe), "es", XLMR_KEY_OF_0_2) == {}
 
 
-def test_a_users_heads_are_refused_on_another_encoder():
-    with pytest.raises(LexbuildError, match="was trained on the vectors of"):
-        choose_supervision(Settings(heads=str(SHIPPED_HEADS)), "fr", OTHER_KEY)
+def test_a_users_fine_seed_overrules_the_languages_list(tmp_path):
+    text = "".join(f"[{name}]\nmot{name}\n" for name in FINE) + "[food]\nministre\n"
+    settings = Settings(seeds=str(write(tmp_path, text)))
+    listed = choose_supervision(settings, "fr", TUNED_KEY)["fine"].listed
+    assert "ministre" not in listed
+    assert listed["député"] == ["person"]
+
+
+@pytest.fixture
+def with_xlmr_heads(tmp_path):
+    heads_trained_on(XLMR_KEY_OF_0_2).save(tmp_path / "heads.npz")
+    return Settings(heads=str(tmp_path / "heads.npz"))
+
+
+@pytest.mark.parametrize(
+    "key", [XLMR_KEY_OF_0_2, XLMR_KEY_OF_0_2.replace("verbs:8-11", "verbs:7-11")]
+)
+def test_a_users_heads_replace_all_that_is_shipped(with_xlmr_heads, key):
+    fine = choose_supervision(with_xlmr_heads, "fr", key)["fine"]
+    assert isinstance(fine.network, HeadsNetwork)
+    assert not fine.listed and not fine.seeds
+
+
+@pytest.mark.parametrize(
+    ("key", "step"),
+    [
+        (TUNED_KEY, 'write encoder = "FacebookAI/xlm-roberta-base"'),
+        (OTHER_KEY, 'write encoder = "FacebookAI/xlm-roberta-base"'),
+        (XLMR_KEY_OF_0_2.replace("nouns:0-11", "nouns:0-12"), "other weights or layers"),
+        (XLMR_KEY_OF_0_2.replace("e73636d4f797", "0123456789ab"), "other weights or layers"),
+    ],
+)
+def test_a_users_heads_are_refused_on_another_encoder_with_the_step_to_take(
+    with_xlmr_heads, key, step
+):
+    with pytest.raises(LexbuildError, match=f"{step}.*lexbuild nouns train"):
+        choose_supervision(with_xlmr_heads, "fr", key)
 
 
 @pytest.mark.parametrize("content", [b"", b"heads", b"PK\x03\x04broken"])
@@ -142,8 +176,8 @@ def test_a_file_that_is_not_heads_is_refused(tmp_path, content):
         Heads.load(tmp_path / "heads.npz")
 
 
-def test_the_shipped_heads_are_small():
-    assert SHIPPED_HEADS.stat().st_size < 3_000_000
+def test_the_shipped_cues_are_small():
+    assert cues_file("fr").stat().st_size < 1_000_000
 
 
 def test_pseudo_annotation_holds_out_a_fifth_of_the_lemmas_on_each_side():

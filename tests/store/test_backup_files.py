@@ -6,9 +6,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from made_up_heads import heads_trained_on
 
 from lexbuild import LexbuildError, Lexicon
-from lexbuild.methods.nouns.supervision import SHIPPED_HEADS
 from lexbuild.scheduling.runs import add_job, job_of_run
 from lexbuild.settings import read_settings
 
@@ -65,7 +65,10 @@ def test_a_home_with_its_own_seeds_and_heads_builds_after_a_restore(
     demo_copy, new, backup, tmp_path
 ):
     write(demo_copy.home.path / "lists/seeds.txt", SEEDS)
-    heads = Path(shutil.copy(SHIPPED_HEADS, tmp_path / "heads.npz"))
+    heads = tmp_path / "heads.npz"
+    with demo_copy.database.snapshot() as connection:
+        heads_trained_on(demo_copy.model(connection).build.encoder).save(heads)
+    trained = heads.read_bytes()
     settings = f'[build]\nseeds = "lists/seeds.txt"  # Ours.\nheads = "{heads}"\n'
     write(demo_copy.home.settings_file, settings)
     demo_copy.build()
@@ -80,7 +83,7 @@ def test_a_home_with_its_own_seeds_and_heads_builds_after_a_restore(
     with new.database.snapshot() as connection:
         stored = new.model(connection).build.settings
     assert Path(stored["seeds"]).read_text(encoding="utf-8") == SEEDS
-    assert Path(stored["heads"]).read_bytes() == SHIPPED_HEADS.read_bytes()
+    assert Path(stored["heads"]).read_bytes() == trained
     new.build()
     classes = new.sql("SELECT DISTINCT supersense FROM noun_supersense WHERE inventory = 'custom'")
     assert {row["supersense"] for row in classes} == {"living", "thing"}

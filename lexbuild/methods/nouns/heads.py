@@ -10,11 +10,13 @@ import numpy as np
 from lexbuild.errors import LexbuildError
 from lexbuild.files import writing
 from lexbuild.methods.encoding.identity import EncoderIdentity
+from lexbuild.methods.encoding.tuned import NounHead
 from lexbuild.methods.nouns.arrays import Arrays, Matrix, cast_floats, nest, part
 from lexbuild.methods.nouns.cues import CueModel
 from lexbuild.methods.nouns.kernel import directions
-from lexbuild.methods.nouns.signatures import sigmoid
+from lexbuild.methods.nouns.signatures import sigmoid, softmax
 from lexbuild.model.headword import NOUN
+from lexbuild.model.supersenses import FINE
 
 
 class HeadsNetwork(NamedTuple):
@@ -35,8 +37,37 @@ class HeadsNetwork(NamedTuple):
         return sigmoid(hidden @ self.output + self.output_bias)
 
 
+class TunedNetwork(NamedTuple):
+    """The network for the 24 classes that was trained together with the tuned encoder."""
+
+    hidden: Matrix
+    hidden_bias: Matrix
+    output: Matrix
+    output_bias: Matrix
+
+    @classmethod
+    def of(cls, head: NounHead) -> "TunedNetwork":
+        columns = [head.classes.index(name) for name in FINE]
+        return cls(
+            hidden=head.hidden.weight.T,
+            hidden_bias=head.hidden.bias,
+            output=head.output.weight.T[:, columns],
+            output_bias=head.output.bias[columns],
+        )
+
+    def memberships(self, vectors: Matrix) -> Matrix:
+        """The chances of the classes, which add up to 1."""
+        hidden = np.maximum(vectors @ self.hidden + self.hidden_bias, 0)
+        return softmax(hidden @ self.output + self.output_bias)
+
+
+Network = HeadsNetwork | TunedNetwork
+
+
 @dataclass(frozen=True)
 class Heads:
+    """What `lexbuild nouns train` writes."""
+
     encoder_key: str
     language: str
     classes: tuple[str, ...]
