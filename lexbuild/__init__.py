@@ -8,6 +8,7 @@ from lexbuild.errors import Held, LexbuildError
 if TYPE_CHECKING:
     from lexbuild.api import Lexicon
     from lexbuild.model.entry import (
+        CrossReference,
         Entry,
         Example,
         Filler,
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "CrossReference",
     "Entry",
     "Example",
     "Filler",

@@ -11,9 +11,10 @@ from sqlalchemy import Connection
 from lexbuild.errors import LexbuildError
 from lexbuild.files import PathLike
 from lexbuild.home import Home
-from lexbuild.lookup.entries import look_up
+from lexbuild.lookup.entries import look_up, look_up_verb
 from lexbuild.model.entry import Entry
 from lexbuild.store.builds import require_published
+from lexbuild.store.cross_references import ProposedReference, propose_references
 from lexbuild.store.database import Database
 from lexbuild.store.queries import Parameters, Result, as_records, run_query
 
@@ -232,6 +233,11 @@ class Lexicon:
 
         with self.database.engine.connect() as connection:
             return assign_senses(connection, self.model(connection), lemma, limit, self.progress)
+
+    def propose_references(self, lemma: str) -> list[ProposedReference]:
+        """The senses of other verbs that are most like each sense of this one."""
+        with self.database.snapshot() as connection:
+            return propose_references(connection, look_up_verb(connection, lemma).lemma)
 
     def review_queue(
         self,

@@ -44,7 +44,7 @@ FILE_SETTINGS = ("seeds", "heads", "paper_labels")
 HOUSEKEEPING = ("max_loss", "keep_builds", "keep_vectors_days")
 """The settings that change nothing in what is built."""
 
-_TABLES = ("build", "export")
+_TABLES = ("build", "export", "fields")
 _NO_LIMIT = 10**9
 _SAMPLE_SIZE = whole_number(1, 20_000)
 _TEXT = text_that(lambda text: text != "")

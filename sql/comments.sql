@@ -84,7 +84,30 @@ DECLARE
         "domains": "An editor's domain labels.",
         "outside_id": "Its id in the dictionary that it was imported from.",
         "flag": "no evidence, or conflict if a build regroups its occurrences, or adds to a rejected one.",
-        "version": "The id of the last decision on the sense, or 0. It detects conflicts."
+        "version": "The id of the last decision on the sense, or 0. It detects conflicts.",
+        "number": "As a dictionary prints it: 1, 1a, 1b, 2.",
+        "parent_id": "The sense that it is a sub-sense of; NULL for a main sense.",
+        "translations": "A list for each language. The view translation has them as rows.",
+        "fields": "The project's own fields, by name. Read one with: fields ->> 'NAME'."
+    },
+    "translation": {
+        "": "The translations that editors have given to senses.",
+        "language": "The code of the language that it is in: en, pt-br.",
+        "translation": "The word or phrase.",
+        "rank": "Its place among the sense's translations into that language."
+    },
+    "cross_reference": {
+        "": "The references that editors have made from one sense to another.",
+        "kind": "synonym, antonym or see also.",
+        "target_id": "The sense referred to, or the one that it has since been merged into.",
+        "target_lemma": "That sense's verb.",
+        "target_form": "The headword as that sense uses it.",
+        "target_number": "That sense's number in its entry."
+    },
+    "noun_gloss": {
+        "": "The definitions that editors have written for the senses of nouns.",
+        "supersense": "The class that stands for the sense.",
+        "gloss": "An editor's definition."
     },
     "similar_sense": {
         "": "The nearest senses of other verbs.",
@@ -143,7 +166,8 @@ DECLARE
         "frame_rank": "The frame's place in its sense, or 0.",
         "pinned": "Whether an editor chose it.",
         "keyword_start": "Characters before the verb.",
-        "keyword_end": "Characters up to the end of the verb."
+        "keyword_end": "Characters up to the end of the verb.",
+        "arguments": "A list of each spoken argument's slot, and its start and end in the sentence."
     },
     "concordance": {
         "": "Every occurrence of every entry, in the published build's text. Filter by lemma, which is indexed.",

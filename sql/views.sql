@@ -62,9 +62,20 @@ WHERE pair.build_id = (SELECT id FROM lexbuild.published) AND pos = 'NOUN' AND N
 
 CREATE OR REPLACE VIEW lexicon.verb_sense AS
 SELECT sense_id, lemma, rank, label, gloss, status, share, sample_size, confidence, form, reflexive,
-       note, registers, domains, outside_id, flag, version
+       note, registers, domains, outside_id, flag, version,
+       coalesce(number, rank::text) AS number, parent_id, translations, fields
 FROM lexbuild.verb_sense
 WHERE build_id = (SELECT id FROM lexbuild.published);
+
+CREATE OR REPLACE VIEW lexicon.translation AS
+SELECT sense_id, lemma, language, translation, listed.rank::int AS rank
+FROM lexicon.verb_sense, jsonb_each(translations) AS by_language (language, words),
+     jsonb_array_elements_text(words) WITH ORDINALITY AS listed (translation, rank);
+
+CREATE OR REPLACE VIEW lexicon.noun_gloss AS
+SELECT lemma, supersense, gloss
+FROM lexbuild.entry, jsonb_each_text(glosses) AS glossed (supersense, gloss)
+WHERE build_id = (SELECT id FROM lexbuild.published) AND NOT hidden;
 
 CREATE OR REPLACE VIEW lexicon.similar_sense AS
 SELECT link.sense_id, sense.lemma, link.similar_id, other.lemma AS similar_lemma, link.similarity
@@ -113,7 +124,7 @@ WHERE build_id = (SELECT id FROM lexbuild.published);
 CREATE OR REPLACE VIEW lexicon.example AS
 SELECT example.sense_id, lemma, frame, example.rank, sentence, idiom, frame_rank,
        lexbuild.occurrence_id(sentence_id, span_start, span_end) AS occurrence_id, corpus, document,
-       pinned, span_start - shift AS keyword_start, span_end - shift AS keyword_end
+       pinned, span_start - shift AS keyword_start, span_end - shift AS keyword_end, arguments
 FROM lexbuild.example
 JOIN lexbuild.verb_sense USING (build_id, sense_id)
 LEFT JOIN lexbuild.sense_frame frame
@@ -232,6 +243,20 @@ RETURN (
             ORDER BY build_id DESC NULLS FIRST LIMIT 1) next
     ) CYCLE id SET looped USING path
     SELECT id FROM heir JOIN lexicon.verb_sense ON sense_id = id ORDER BY steps LIMIT 1);
+
+-- A reference follows its target through merges. If two come to the same sense, the later one counts.
+CREATE OR REPLACE VIEW lexicon.cross_reference AS
+SELECT DISTINCT ON (sense.lemma, sense.sense_id, target.sense_id)
+       sense.sense_id, sense.lemma, decided.reference ->> 'kind' AS kind,
+       target.sense_id AS target_id, target.lemma AS target_lemma, target.form AS target_form,
+       target.number AS target_number
+FROM lexbuild.verb_sense sense,
+     jsonb_array_elements(cross_references) WITH ORDINALITY AS decided (reference, place),
+     lexicon.current_sense((decided.reference ->> 'sense_id')::int) AS present_id
+JOIN lexicon.verb_sense target ON target.sense_id = present_id
+WHERE sense.build_id = (SELECT id FROM lexbuild.published) AND cross_references <> '[]'
+  AND target.sense_id <> sense.sense_id AND target.status <> 'rejected'
+ORDER BY sense.lemma, sense.sense_id, target.sense_id, place DESC;
 
 CREATE OR REPLACE VIEW lexicon.sense_registry AS
 SELECT sense.id AS sense_id, sense.lemma, current_sense_id,

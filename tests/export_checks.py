@@ -58,6 +58,7 @@ def check_keys(path):
         for line in lines:
             if line.startswith("{"):
                 json.loads(line.rstrip(",\n"), object_hook=keys.update)
+    keys -= {"@value", "@language"}  # Keywords need no context.
     return sorted(key for key in keys if key.partition(":")[0] not in context)
 
 

@@ -24,6 +24,7 @@ COMMANDS = {
     "seeds": "nouns.seeds_app",
     "eval": "evaluate.app",
     "sense": "senses.app",
+    "reference": "outline.references",
     "frame": "editing.frames",
     "example": "editing.examples",
     "occurrence": "editing.occurrences",

@@ -91,6 +91,8 @@ def pairs(given: Sequence[str] | None, example: str) -> dict[str, str]:
         name, equals_sign, value = pair.partition("=")
         if not equals_sign:
             raise LexbuildError(f"{pair!r} lacks an equals sign. Write it as in {example}.")
+        if name in values:
+            raise LexbuildError(f"{name!r} is given twice. Give all of its value at once.")
         values[name] = value
     return values
 

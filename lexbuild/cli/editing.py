@@ -160,3 +160,12 @@ def supersenses(
 ) -> list[Change]:
     """Set a noun's supersenses. An empty one gives the build's back."""
     return [changes.SetSupersenses(noun, classes)]
+
+
+@entries.command()
+@decision
+def gloss(
+    noun: str, supersense: str, text: Annotated[str, typer.Argument(help="Empty to clear it.")]
+) -> list[Change]:
+    """Define the sense of a noun that one of its supersenses stands for."""
+    return [changes.GlossNoun(noun, supersense, text)]

@@ -18,7 +18,8 @@ from lexbuild.model.entry import (
     VerbFrame,
     telling_first,
 )
-from lexbuild.model.sense_texts import label_lists, remarks
+from lexbuild.model.noun_senses import noun_senses
+from lexbuild.model.sense_texts import field_text, label_lists, remarks, translations_text
 
 _NARROWEST = 40
 _WIDEST = 110
@@ -81,9 +82,12 @@ class _TextSetter:
             ]
             if strong and not is_signature:
                 yield self._wrap(_UNDER_ENTRY, f"{inventory}: {', '.join(strong)}")
-        for supersense, examples in noun.examples.items():
-            yield f"  {_bold(supersense)}"
-            yield from self._examples(_UNDER_SENSE, examples, count=_NOUN_EXAMPLES)
+        for sense in noun_senses(noun):
+            if sense.gloss or sense.examples:
+                yield f"  {_bold(sense.supersense)}"
+            if sense.gloss:
+                yield self._wrap(_UNDER_SENSE, sense.gloss)
+            yield from self._examples(_UNDER_SENSE, sense.examples, count=_NOUN_EXAMPLES)
 
     def _heading(self, entry: Entry) -> Iterator[str]:
         counts = f"{_count(entry.frequency, 'occurrence')} in {_count(entry.documents, 'document')}"
@@ -99,7 +103,7 @@ class _TextSetter:
         name = sense.label
         if sense.form != verb.lemma and sense.form not in sense.label:
             name = f"{sense.form}: {sense.label}"
-        title = _bold(f"{sense.rank}. {name}")
+        title = _bold(f"{sense.number}. {name}")
         facts = f"{sense.share:.0%} of {sense.sample_size}, confidence {sense.confidence:.2f}"
         yield f"  {title}   {facts}, sense {sense.id}"
 
@@ -112,6 +116,13 @@ class _TextSetter:
             yield self._wrap(_UNDER_SENSE, sense.gloss)
         for remark in remarks(sense):
             yield self._wrap(_UNDER_SENSE, f"{remark.title.lower()}: {remark.text}")
+        for name, value in sense.fields.items():
+            yield self._wrap(_UNDER_SENSE, f"{name}: {field_text(value)}")
+        for language, translations in sense.translations.items():
+            yield self._wrap(_UNDER_SENSE, f"in {language}: {translations_text(translations)}")
+        for target in sense.references:
+            named = f"{target.form} {target.number} (sense {target.sense_id})"
+            yield self._wrap(_UNDER_SENSE, f"{target.kind}: {named}")
         for frame in self._frames_to_show(sense):
             yield from self._frame(frame)
         yield from self._examples(_UNDER_SENSE, sense.examples)

@@ -29,6 +29,12 @@ def export(
     unquoted_corpus: Annotated[
         list[str] | None, typer.Option(help="Quote no sentence of this corpus. May be repeated.")
     ] = None,
+    layout: Annotated[
+        str | None, typer.Option(help="For html: evidence, with the figures, or dictionary.")
+    ] = None,
+    lines: Annotated[
+        bool | None, typer.Option("--lines", help="For tsv: add every line that has a sense.")
+    ] = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace even edited or unrelated files.")
     ] = False,
@@ -48,6 +54,8 @@ def export(
         approved_only=approved_only,
         examples=examples,
         unquoted_corpora=unquoted_corpus or None,
+        layout=layout,
+        lines=lines,
     )
     if exported.missing_lemmas:
         print(f"Not in the lexicon, or filtered out: {', '.join(exported.missing_lemmas)}.")

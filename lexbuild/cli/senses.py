@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from lexbuild.cli import outline
 from lexbuild.cli.deciding import (
     Author,
     Occurrences,
@@ -13,6 +14,7 @@ from lexbuild.cli.deciding import (
     Text,
     chosen,
     decision,
+    pairs,
     report,
 )
 from lexbuild.cli.options import Encoding, open_lexicon
@@ -24,6 +26,15 @@ app = typer.Typer(help="Correct the senses of verbs. `show` gives their ids.", n
 
 Senses = Annotated[list[int] | None, typer.Argument(help="Sense ids.")]
 Labels = Annotated[list[str] | None, typer.Option(help="May be repeated. Replaces the others.")]
+Translations = Annotated[
+    list[str] | None, typer.Option(help='As in en="steal; rob". Repeat it for each language.')
+]
+Fields = Annotated[
+    list[str] | None, typer.Option(help="One of the project's own, as NAME=VALUE. May be repeated.")
+]
+
+app.command()(outline.nest)
+app.command()(outline.unnest)
 
 
 @app.command()
@@ -36,8 +47,10 @@ def edit(
     status: Annotated[str | None, typer.Option(help="approved, rejected or induced.")] = None,
     register: Labels = None,
     domain: Labels = None,
+    translation: Translations = None,
+    field: Fields = None,
 ) -> list[Change]:
-    """Write a sense's gloss, label or note, or its register and domain labels."""
+    """Write a sense's gloss, label, note, usage labels, translations or other fields."""
     change = changes.EditSense(
         sense,
         gloss=gloss,
@@ -46,6 +59,8 @@ def edit(
         status=status,
         registers=register or None,
         domains=domain or None,
+        translations=pairs(translation, example="en=steal") or None,
+        fields=pairs(field, example="aspect=state") or None,
     )
     return [change]
 

@@ -10,8 +10,10 @@ from lexbuild.model.sentence import Occurrence
 
 _SENSE_TEXTS = [declared.name for declared in changes.SENSE_FIELDS]
 _TEXTS = [*_SENSE_TEXTS, "pattern", "excerpt", "example", "filler"]
+_TEXTS += ["translations", "own text", "own list"]
 _ONE_TO_A_SENSE = [
     "pattern",
+    "own text",
     *(one.name for one in changes.SENSE_FIELDS if not one.is_list and one.name != "note"),
 ]
 """When two merged senses each have one of these, the second goes into the note."""
@@ -130,7 +132,13 @@ def _named(change: changes.Change, *names: str) -> dict[Field, Any]:
 def _of_sense(change: changes.Change) -> dict[Field, Any]:
     match change:
         case changes.EditSense():
-            return _named(change, *_SENSE_TEXTS, "status")
+            return _named(change, *_SENSE_TEXTS, "status") | _translations_and_fields(change)
+        case changes.NestSense():
+            return {Field("parent"): change.parent or "none"}
+        case changes.AddReference():
+            return {Field("reference", change.target): change.kind}
+        case changes.RemoveReference():
+            return {Field("reference", one): "" for one in [change.target, *change.former_ids]}
         case changes.AddSense():
             return _named(change, "gloss", "label")
         case changes.EditFrame():
@@ -141,6 +149,18 @@ def _of_sense(change: changes.Change) -> dict[Field, Any]:
                 **{Field("types", (frame, slot)): types for slot, types in change.types.items()},
             }
     return {}
+
+
+def _translations_and_fields(change: changes.EditSense) -> dict[Field, Any]:
+    written: dict[Field, Any] = {}
+    for language, translations in (change.translations or {}).items():
+        written[Field("translations", language)] = translations
+    for name, value in (change.fields or {}).items():
+        # A text and a list replace each other, since a field's declaration can change.
+        is_text = isinstance(value, str)
+        written[Field("own text", name)] = value if is_text else ""
+        written[Field("own list", name)] = [] if is_text else value
+    return written
 
 
 def _of_entry_or_line(change: changes.Change) -> dict[Field, Any]:
@@ -174,6 +194,8 @@ def _of_entry_or_line(change: changes.Change) -> dict[Field, Any]:
             return {Field("order"): tuple(change.senses)}
         case changes.SetSupersenses():
             return {Field("supersenses"): tuple(change.supersenses)}
+        case changes.GlossNoun():
+            return {Field("gloss", change.supersense): change.gloss}
         case changes.EditEntry():
             return _named(change, "status", "assignee", "note", "hidden")
     return {}

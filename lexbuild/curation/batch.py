@@ -104,7 +104,7 @@ class Batch:
             case changes.EditEntry():
                 pos = parse_pos(change.pos) if change.pos else None
                 return find_headword(connection, build_id, one_line(change.lemma), pos)
-            case changes.SetSupersenses():
+            case changes.SetSupersenses() | changes.GlossNoun():
                 return find_headword(connection, build_id, one_line(change.lemma), NOUN)
             case changes.Undo():
                 decision = log.find_decision(connection, change.decision)

@@ -1,6 +1,7 @@
 """The changes that `Lexicon.decide` takes, under the name that programs import them by."""
 
 from lexbuild.model.changes import (
+    AddReference,
     AddSense,
     BanExample,
     Change,
@@ -8,10 +9,13 @@ from lexbuild.model.changes import (
     EditEntry,
     EditFrame,
     EditSense,
+    GlossNoun,
     MergeSenses,
     MoveOccurrences,
+    NestSense,
     OrderSenses,
     PinExample,
+    RemoveReference,
     SetSupersenses,
     SplitSense,
     UnbanExample,
@@ -21,6 +25,7 @@ from lexbuild.model.changes import (
 )
 
 __all__ = [
+    "AddReference",
     "AddSense",
     "BanExample",
     "Change",
@@ -28,10 +33,13 @@ __all__ = [
     "EditEntry",
     "EditFrame",
     "EditSense",
+    "GlossNoun",
     "MergeSenses",
     "MoveOccurrences",
+    "NestSense",
     "OrderSenses",
     "PinExample",
+    "RemoveReference",
     "SetSupersenses",
     "SplitSense",
     "UnbanExample",

@@ -9,7 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from lexbuild.corpus.catalogue import choose_language
-from lexbuild.curation import splits
+from lexbuild.curation import noun_checks, outline_checks, splits
+from lexbuild.curation.field_checks import tidy_translations
 from lexbuild.curation.naming import (
     find_distinct_senses,
     find_occurrence,
@@ -30,17 +31,14 @@ from lexbuild.model.excerpts import keyword_start
 from lexbuild.model.fields import EditorField
 from lexbuild.model.frames import FrameKey
 from lexbuild.model.sentence import Occurrence
-from lexbuild.model.supersenses import FINE, GROUPS
 from lexbuild.model.typed_text import (
     canonical_frame,
     clean,
     one_line,
     one_of,
-    parse_choice,
     parse_slot_type,
 )
 from lexbuild.store import curated_verbs
-from lexbuild.store.evidence import read_induced_scores
 from lexbuild.store.headwords import verb_of_occurrence
 from lexbuild.store.registry import register_sense
 from lexbuild.store.sentences import keep_written, read_quotations
@@ -66,6 +64,12 @@ def complete(entry: OpenEntry, change: Change, author: str) -> Change:
             return _add_sense(entry, change)
         case changes.OrderSenses():
             return changes.OrderSenses(find_distinct_senses(entry, change.senses))
+        case changes.NestSense():
+            return outline_checks.nest(entry, change)
+        case changes.AddReference():
+            return outline_checks.add_reference(entry, change)
+        case changes.RemoveReference():
+            return outline_checks.remove_reference(entry, change)
         case changes.EditFrame():
             return _edit_frame(entry, change)
         case changes.PinExample():
@@ -81,7 +85,9 @@ def complete(entry: OpenEntry, change: Change, author: str) -> Change:
         case changes.CorrectOccurrence():
             return _correct(entry, change)
         case changes.SetSupersenses():
-            return _set_supersenses(entry, change)
+            return noun_checks.set_supersenses(entry, change)
+        case changes.GlossNoun():
+            return noun_checks.gloss_noun(entry, change)
         case changes.EditEntry():
             return _edit_entry(entry, change)
         case changes.Undo():
@@ -111,7 +117,8 @@ def _edit_sense(entry: OpenEntry, change: changes.EditSense) -> Change:
     written = {
         field.name: _tidy(field, getattr(change, field.name)) for field in changes.SENSE_FIELDS
     }
-    _require_some(change, change.status, *written.values())
+    written["translations"] = tidy_translations(change.translations)
+    _require_some(change, change.status, change.fields, *written.values())
     if change.status is not None:
         one_of(change.status, SENSE_STATUSES, "A sense's status")
     return replace(change, sense=find_sense(entry, change.sense), **written)
@@ -301,17 +308,6 @@ def _corrected_lemma(
     if change.is_verb is False:
         raise LexbuildError("What is no verb cannot have a lemma.")
     return lemma
-
-
-def _set_supersenses(entry: OpenEntry, change: changes.SetSupersenses) -> Change:
-    assert entry.build_id is not None, "only a build has nouns"
-    scores = read_induced_scores(entry.connection, entry.build_id, entry.lemma)
-    own_classes = [name for inventory in scores.values() for name in inventory]
-    choices = dict.fromkeys([*GROUPS, *FINE, *own_classes])
-    supersenses = [
-        parse_choice(name, choices, "A supersense") for name in _tidy_labels(change.supersenses)
-    ]
-    return changes.SetSupersenses(entry.lemma, supersenses)
 
 
 def _edit_entry(entry: OpenEntry, change: changes.EditEntry) -> Change:

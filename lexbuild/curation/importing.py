@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
+from lexbuild.curation.field_checks import FieldChecker, tidy_translations
 from lexbuild.curation.service import record, sign
 from lexbuild.errors import LexbuildError
 from lexbuild.exchange.edited_table import read_edited_table
 from lexbuild.exchange.long_cells import refuse_if_cut
-from lexbuild.exchange.revisions import Cells, cell_value, comparable_cells
+from lexbuild.exchange.revisions import cell_value
+from lexbuild.exchange.sense_fields import FIELD_PREFIX, TRANSLATION_PREFIX
 from lexbuild.exchange.table_rows import TableRow
 from lexbuild.files import printable
 from lexbuild.model.changes import EditSense
@@ -57,21 +59,22 @@ def import_senses(
         lock_decisions(connection)
         require_published(connection)
         senses = senses_by_id(connection)
-        edits = _find_edits(connection, path, rows, senses)
+        checker = FieldChecker(connection, database.home.settings_file)
+        edits = _find_edits(connection, path, rows, senses, checker)
         if preview:
             return edits
         if edits:
             versions: dict[Any, int] = {
                 edit.sense_id: senses[edit.sense_id].sense.version for edit in edits
             }
-            record(connection, [_change(edit) for edit in edits], attribution, versions)
-        edited = [row for row in rows if row.is_edited(_present_cells(row, senses))]
+            record(connection, [_change(edit, checker) for edit in edits], attribution, versions)
+        edited = [row for row in rows if row.is_edited(row.present_cells(senses))]
         remember_imported_rows(connection, [(row.sense_id, row.fingerprint) for row in edited])
     return edits
 
 
 def _find_edits(
-    connection: Connection, path: Path, rows: list[TableRow], senses: _Senses
+    connection: Connection, path: Path, rows: list[TableRow], senses: _Senses, checker: FieldChecker
 ) -> list[EditedRow]:
     """One for each edited sense. The error lists every row that cannot be imported."""
     edits: dict[int, EditedRow] = {}
@@ -79,6 +82,8 @@ def _find_edits(
     for row in rows:
         try:
             edit = _compare(connection, row, senses)
+            if edit is not None:
+                _change(edit, checker)  # So that a bad value is reported with its row.
         except LexbuildError as error:
             problems.append(f"Row {row.number}: {error}")
             continue
@@ -94,14 +99,9 @@ def _find_edits(
     return list(edits.values())
 
 
-def _present_cells(row: TableRow, senses: _Senses) -> Cells:
-    found = senses.get(row.sense_id)
-    return comparable_cells(found.sense if found else None)
-
-
 def _compare(connection: Connection, row: TableRow, senses: _Senses) -> EditedRow | None:
     """None if the row has nothing new. Its revision tells whether it or the lexicon has changed."""
-    present = _present_cells(row, senses)
+    present = row.present_cells(senses)
     wanted = row.laid_over(present)
     if wanted == present or not row.is_edited(present):
         return None
@@ -157,11 +157,18 @@ def _conflict(connection: Connection, edit: EditedRow) -> LexbuildError:
     return LexbuildError(f"{message} Delete the row, or take it from a new export.")
 
 
-def _change(edit: EditedRow) -> EditSense:
-    values: dict[str, Any] = {
-        column: cell_value(column, cell.new) for column, cell in edit.cells.items()
-    }
-    return EditSense(edit.sense_id, **values)
+def _change(edit: EditedRow, checker: FieldChecker) -> EditSense:
+    values: dict[str, Any] = {}
+    fields, translations = {}, {}
+    for column, cell in edit.cells.items():
+        if column.startswith(FIELD_PREFIX):
+            fields[column.removeprefix(FIELD_PREFIX)] = cell.new
+        elif column.startswith(TRANSLATION_PREFIX):
+            translations[column.removeprefix(TRANSLATION_PREFIX)] = cell.new
+        else:
+            values[column] = cell_value(column, cell.new)
+    values["translations"] = tidy_translations(translations)
+    return checker.check(EditSense(edit.sense_id, fields=fields, **values))
 
 
 def _refusal(path: Path, problems: list[str]) -> LexbuildError:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from lexbuild.curation.batch import Batch
 from lexbuild.curation.conflicts import Versions
+from lexbuild.curation.field_checks import FieldChecker
 from lexbuild.curation.replay import replay
 from lexbuild.errors import LexbuildError
 from lexbuild.model.changes import Change, Undo, sense_made
@@ -53,7 +54,8 @@ def decide(
 ) -> Outcome:
     """Record all the changes or none, in a transaction of their own."""
     with database.engine.connect() as connection:
-        outcome = record(connection, wanted, signature, versions, preview)
+        checked = FieldChecker(connection, database.home.settings_file).check_all(wanted)
+        outcome = record(connection, checked, signature, versions, preview)
         if not preview:
             connection.commit()
         return outcome

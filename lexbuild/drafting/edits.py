@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from lexbuild.drafting.nesting import Nesting
 from lexbuild.drafting.sense_edits import FrameEdits, SenseEdits
 from lexbuild.model import changes
 from lexbuild.model.decisions import Decision, in_force
@@ -60,6 +61,8 @@ class Edits:
         self.note: str | None = None
         self.hidden = False
         self.supersenses: Sequence[str] = ()
+        self.noun_glosses: dict[str, str] = {}
+        """By supersense. One that was cleared is empty."""
 
         self.senses: dict[int, SenseEdits] = {}
         """Every sense that a decision names, but for those merged away."""
@@ -67,6 +70,7 @@ class Edits:
         """By the id of the sense that was merged away."""
         self.splits: list[Succession] = []
         self.order: list[int] = []
+        self.nesting = Nesting()
 
         self.placed: dict[Occurrence, Placement] = {}
         self.picked: set[Occurrence] = set()
@@ -116,6 +120,13 @@ class Edits:
     def is_rejected(self, sense: int) -> bool:
         edits = self.senses.get(self.resolve(sense))
         return edits is not None and edits.status == "rejected"
+
+    def parent_of(self, sense: int) -> int | None:
+        """A rejected sense is neither under another nor over one, until it is reopened."""
+        parent = self.nesting.parents.get(sense)
+        if parent is None or self.is_rejected(sense) or self.is_rejected(parent):
+            return None
+        return parent
 
     def excludes(self, occurrence: Occurrence) -> bool:
         """Whether an editor has said that it is no occurrence of this verb."""
@@ -168,6 +179,13 @@ class Edits:
                 self._add_sense(change, decision)
             case changes.OrderSenses():
                 self.order = list(change.senses)
+            case changes.NestSense():
+                parent = None if change.parent is None else self.resolve(change.parent)
+                self.nesting.nest(self.resolve(change.sense), parent)
+            case changes.AddReference():
+                self._sense(change.sense).refer(change.target, change.kind)
+            case changes.RemoveReference():
+                self._sense(change.sense).forget_references([change.target, *change.former_ids])
             case changes.EditFrame():
                 frames = self._sense(change.sense).frames
                 frames.setdefault(FrameKey(change.frame, change.idiom), FrameEdits()).apply(change)
@@ -187,6 +205,8 @@ class Edits:
                 self._correct(change, decision.given_by)
             case changes.SetSupersenses():
                 self.supersenses = change.supersenses
+            case changes.GlossNoun():
+                self.noun_glosses[change.supersense] = change.gloss
             case changes.EditEntry():
                 self._edit_entry(change)
 
@@ -218,6 +238,8 @@ class Edits:
         edits = self._sense(change.sense)
         for declared in changes.SENSE_FIELDS:
             edits.write(declared.name, getattr(change, declared.name))
+        edits.translate(change.translations or {})
+        edits.fill_fields(change.fields or {})
         if change.status is not None:
             edits.status = change.status
 
@@ -233,10 +255,12 @@ class Edits:
         if keeper != other:
             self._sense(keeper).absorb(self.senses.pop(other, SenseEdits(other)))
             self.merges[other] = Succession(other, keeper, "merge", decision.id)
+            self.nesting.merge(keeper, other)
 
     def _split(self, change: changes.SplitSense, decision: Decision) -> None:
         self.senses[change.new_sense] = SenseEdits(change.new_sense, added=True)
         self.splits.append(Succession(change.sense, change.new_sense, "split", decision.id))
+        self.nesting.split(self.resolve(change.sense), change.new_sense)
         self._place(change.staying, change.sense, decision)
         # Only a split by frame or by tree says which occurrences stay.
         self._place(change.occurrences, change.new_sense, decision, by_hand=not change.staying)

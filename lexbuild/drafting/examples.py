@@ -8,7 +8,7 @@ from lexbuild.drafting.edits import Edits
 from lexbuild.methods.valency import SenseValency
 from lexbuild.model.entry import Example
 from lexbuild.model.evidence import Attestation
-from lexbuild.model.excerpts import keyword_start
+from lexbuild.model.excerpts import keyword_start, spans_in_excerpt
 from lexbuild.model.frames import FrameKey
 
 
@@ -43,7 +43,13 @@ def _pinned_example(attestation: Attestation, excerpt: str | None) -> Example:
     if not excerpt:
         return example
     start = keyword_start(example.sentence, attestation.occurrence, excerpt)
-    return replace(example, sentence=excerpt, start=start, end=start + example.end - example.start)
+    return replace(
+        example,
+        sentence=excerpt,
+        start=start,
+        end=start + example.end - example.start,
+        arguments=spans_in_excerpt(example.sentence, example.arguments, excerpt),
+    )
 
 
 def _combined(

@@ -20,6 +20,7 @@ def draft_noun(count: LemmaCount, induced: Scores, edits: Edits) -> NounDraft:
         assignee=edits.assignee,
         note=edits.note,
         version=edits.version,
+        glosses={name: gloss for name, gloss in edits.noun_glosses.items() if gloss},
     )
     scores = editors_scores(edits.supersenses, induced)
     return NounDraft(edits.lemma, entry, hidden=edits.hidden, scores=scores)

@@ -1,11 +1,12 @@
 """What editors have decided about one sense, and what becomes of that when two senses merge."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from lexbuild.model.changes import SENSE_FIELDS, EditFrame
 from lexbuild.model.frames import FrameKey
+from lexbuild.model.sense_texts import field_text
 
 
 @dataclass
@@ -64,10 +65,17 @@ class SenseEdits:
     frames: dict[FrameKey, FrameEdits] = field(default_factory=dict)
     absorbed: set[int] = field(default_factory=set)
     """The senses that were merged into it."""
+    references: dict[int, str] = field(default_factory=dict)
+    """The kind of each, by the id that its target had then, with the latest last."""
+    translations: dict[str, list[str]] = field(default_factory=dict)
+    own_fields: dict[str, str | list[str]] = field(default_factory=dict)
+    """Those that the project declares."""
 
     @property
     def has_writing(self) -> bool:
-        return bool(self.written) or any(frame.is_kept for frame in self.frames.values())
+        if self.written or self.references or self.translations or self.own_fields:
+            return True
+        return any(frame.is_kept for frame in self.frames.values())
 
     def write(self, name: str, value: str | Sequence[str] | None) -> None:
         """None leaves a field as it is, and an empty value clears it."""
@@ -76,14 +84,43 @@ class SenseEdits:
         elif value is not None:
             self.written.pop(name, None)
 
+    def refer(self, target: int, kind: str) -> None:
+        self.forget_references([target])
+        self.references[target] = kind
+
+    def forget_references(self, targets: Iterable[int]) -> None:
+        for target in targets:
+            self.references.pop(target, None)
+
+    def translate(self, by_language: Mapping[str, Sequence[str]]) -> None:
+        """An empty list clears a language."""
+        for language, translations in by_language.items():
+            if translations:
+                self.translations[language] = list(translations)
+            else:
+                self.translations.pop(language, None)
+
+    def fill_fields(self, values: Mapping[str, str | Sequence[str]]) -> None:
+        """An empty value clears a field."""
+        for name, value in values.items():
+            if value:
+                self.own_fields[name] = value if isinstance(value, str) else list(value)
+            else:
+                self.own_fields.pop(name, None)
+
     def absorb(self, other: "SenseEdits") -> None:
         """Merge another sense in. What was written for it and finds no place goes into the note."""
         notes = [self.written.get("note"), other.written.get("note")]
         notes += self._absorb_fields(other)
+        notes += self._absorb_own_fields(other)
         notes += self._absorb_frames(other)
         self.write("note", "\n".join(note for note in notes if note))
         if self.status == "rejected" and other.status == "approved":
             self.status = "approved"
+        for language, theirs in other.translations.items():
+            self.translations[language] = _united(self.translations.get(language, []), theirs)
+        for target, kind in other.references.items():
+            self.references.setdefault(target, kind)
         self.absorbed |= {other.id, *other.absorbed}
 
     def _absorb_fields(self, other: "SenseEdits") -> list[str]:
@@ -95,9 +132,20 @@ class SenseEdits:
             theirs = other.written[name]
             own = self.written.setdefault(name, theirs)
             if isinstance(own, list):
-                self.written[name] = list(dict.fromkeys([*own, *theirs]))
+                self.written[name] = _united(own, theirs)
             elif own != theirs:
                 notes.append(f"The {name.replace('_', ' ')} of sense {other.id}: {theirs}")
+        return notes
+
+    def _absorb_own_fields(self, other: "SenseEdits") -> list[str]:
+        """Returns a note for each text that gives way to this sense's own."""
+        notes = []
+        for name, theirs in other.own_fields.items():
+            own = self.own_fields.setdefault(name, theirs)
+            if isinstance(own, list) and isinstance(theirs, list):
+                self.own_fields[name] = _united(own, theirs)
+            elif own != theirs:
+                notes.append(f"The {name} of sense {other.id}: {field_text(theirs)}")
         return notes
 
     def _absorb_frames(self, other: "SenseEdits") -> list[str]:
@@ -118,3 +166,7 @@ class SenseEdits:
             rejected_too = key in other.frames and other.frames[key].is_rejected
             if frame.is_rejected and not rejected_too:
                 frame.spared |= {other.id, *other.absorbed}
+
+
+def _united(own: list[str], theirs: list[str]) -> list[str]:
+    return list(dict.fromkeys([*own, *theirs]))

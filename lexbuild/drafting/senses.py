@@ -12,8 +12,9 @@ from lexbuild.drafting.sense_frames import FrameEditor
 from lexbuild.drafting.wording import plain_label
 from lexbuild.languages import Language
 from lexbuild.methods.valency import SenseValency, describe_sense
-from lexbuild.model.entry import Sense
+from lexbuild.model.entry import CrossReference, Sense
 from lexbuild.model.evidence import Attestation, InducedSense, VerbEvidence
+from lexbuild.model.sense_numbers import number_senses
 from lexbuild.model.sentence import Occurrence
 
 _TOLERATED_SHARE_OF_STRAYS = 1 / 3
@@ -36,18 +37,34 @@ class SenseDrafter:
         self.versions = sense_versions(self.edits.history, evidence.lines, grouping)
 
     def draft_all(self) -> list[SenseDraft]:
-        """In an editor's order, then by share. Rejected senses come last."""
+        parents = {sense: self.edits.parent_of(sense) for sense in self._in_order()}
+        numbers = number_senses(parents)
+        return [self._draft(sense, rank, numbers[sense]) for rank, sense in enumerate(parents, 1)]
+
+    def _in_order(self) -> list[int]:
+        """In an editor's order, then by share, with sub-senses after theirs, and rejected last."""
         editors_order = [self.edits.resolve(sense) for sense in self.edits.order]
 
         def place(sense: int) -> tuple[bool, int, float, int]:
             position = editors_order.index(sense) if sense in editors_order else len(editors_order)
-            share = self._share(self.attestations[sense])
+            share = self._share(self._with_sub_senses(sense))
             return self.edits.is_rejected(sense), position, -share, sense
 
         ranked = sorted(self.attestations, key=place)
-        return [self._draft(sense, rank) for rank, sense in enumerate(ranked, 1)]
+        ordered = []
+        for sense in ranked:
+            if self.edits.parent_of(sense) is None:
+                ordered += [sense, *sorted(self._sub_senses(sense), key=place)]
+        return ordered
 
-    def _draft(self, sense_id: int, rank: int) -> SenseDraft:
+    def _sub_senses(self, sense: int) -> list[int]:
+        return [other for other in self.attestations if self.edits.parent_of(other) == sense]
+
+    def _with_sub_senses(self, sense: int) -> list[Attestation]:
+        family = [sense, *self._sub_senses(sense)]
+        return [attestation for member in family for attestation in self.attestations[member]]
+
+    def _draft(self, sense_id: int, rank: int, number: str) -> SenseDraft:
         sense_edits = self.edits.senses.get(sense_id) or SenseEdits(sense_id)
         attestations = self.attestations[sense_id]
         valency = self._edited_valency(attestations, sense_edits)
@@ -68,6 +85,13 @@ class SenseDrafter:
             examples=valency.examples,
             flag=self._flag(sense_id),
             version=self.versions.get(sense_id, 0),
+            number=number,
+            parent_id=self.edits.parent_of(sense_id),
+            references=[
+                CrossReference(kind, target) for target, kind in sense_edits.references.items()
+            ],
+            translations=sense_edits.translations,
+            fields=sense_edits.own_fields,
             **texts,
         )
         return SenseDraft(sense, valency.attestations)
@@ -131,7 +155,8 @@ class SenseDrafter:
         occurrences = [one.occurrence for one in self.attestations[sense]]
         in_corpus = [occurrence for occurrence in occurrences if occurrence in self.evidence.lines]
         if not in_corpus:
-            return "no evidence"
+            # A sense that only heads its sub-senses needs no line of its own.
+            return None if self._sub_senses(sense) else "no evidence"
         # New occurrences must not be hidden in a rejected sense without anybody knowing.
         has_new_occurrences = any(self._is_new_in(sense, one) for one in in_corpus)
         if self.edits.is_rejected(sense) and has_new_occurrences:

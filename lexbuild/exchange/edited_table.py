@@ -12,7 +12,7 @@ import charset_normalizer
 from python_calamine import CalamineError, CalamineWorkbook
 
 from lexbuild.errors import LexbuildError
-from lexbuild.exchange.sense_fields import editable_columns
+from lexbuild.exchange.sense_fields import editable_columns, is_detail_column
 from lexbuild.exchange.table_rows import TableRow
 from lexbuild.files import read_delimited, read_lines
 from lexbuild.model.sentence import normalise
@@ -112,7 +112,7 @@ def _column_name(cell: object) -> str:
 
 def _find_columns(path: Path, header: list[str]) -> dict[str, int]:
     """The position of each column that an import reads."""
-    editable = editable_columns()
+    editable = [*editable_columns(), *filter(is_detail_column, header)]
     wanted = ["sense_id", "revision", "lemma", *editable]
     for name in wanted:
         if header.count(name) > 1:

@@ -1,11 +1,12 @@
 """What every format writes: the chosen entries of one snapshot, and where they come from."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from datetime import UTC
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 
@@ -13,22 +14,43 @@ from lexbuild.errors import LexbuildError
 from lexbuild.exchange.facts import all_examples
 from lexbuild.exchange.imprint import Imprint
 from lexbuild.exchange.selection import Selection
-from lexbuild.model.entry import Entry, Example, Noun, Sense, Verb
-from lexbuild.model.headword import Headword
+from lexbuild.exchange.sense_fields import FIELD_PREFIX, TRANSLATION_PREFIX
+from lexbuild.model.entry import CrossReference, Entry, Example, Noun, Sense, Verb
+from lexbuild.model.headword import VERB, Headword
+from lexbuild.model.sense_numbers import number_senses
 from lexbuild.model.sentence import Occurrence
+from lexbuild.own_fields import OwnField
 from lexbuild.store.builds import require_published
-from lexbuild.store.entries import read_entries
-from lexbuild.store.exchange import build_sources, filter_headwords, has_example_from, lexicon_id
+from lexbuild.store.entries import read_entries, read_senses_by_verb
+from lexbuild.store.exchange import (
+    TaggedLine,
+    build_sources,
+    filter_headwords,
+    has_example_from,
+    lexicon_id,
+    read_tagged_lines,
+)
 from lexbuild.store.quoting import sentences_in, unquoted_corpora
+from lexbuild.store.sense_details import field_names_in_use, translation_languages
 from lexbuild.store.state import read_state
 
 _BATCH = 200
+
+Quoted = TypeVar("Quoted", Example, TaggedLine)
 
 
 class Edition:
     """The connection must be a snapshot, since the entries are read in many queries."""
 
-    def __init__(self, connection: Connection, imprint: Imprint, selection: Selection) -> None:
+    def __init__(
+        self,
+        connection: Connection,
+        imprint: Imprint,
+        selection: Selection,
+        own_fields: dict[str, OwnField],
+    ) -> None:
+        self.own_fields = own_fields
+        self._references_to_drafts: set[tuple[int, int]] = set()
         self.connection = connection
         self.lexicon_id = lexicon_id(connection)
         # JSON-LD 1.1 takes an IRI for a prefix only if it ends in a delimiter, such as #.
@@ -93,6 +115,39 @@ class Edition:
         found = {headword.lemma for headword in self.headwords}
         return [lemma for lemma in self.selection.lemmas or () if lemma not in found]
 
+    @property
+    def notes(self) -> list[str]:
+        """What the filters have taken out of the entries that were read, unasked."""
+        if not self._references_to_drafts:
+            return []
+        count = len(self._references_to_drafts)
+        return [f"References to senses that are not approved were left out: {count:,}."]
+
+    @cached_property
+    def detail_columns(self) -> list[str]:
+        """The columns of a senses table for the project's own fields, and for translations."""
+        names = dict.fromkeys([*self.own_fields, *field_names_in_use(self.connection)])
+        columns = [FIELD_PREFIX + name for name in names]
+        return columns + [
+            TRANSLATION_PREFIX + code for code in translation_languages(self.connection)
+        ]
+
+    @cached_property
+    def _verb_lemmas(self) -> set[str]:
+        return {headword.lemma for headword in self.headwords if headword.pos == VERB}
+
+    def holds(self, reference: CrossReference) -> bool:
+        """Whether a reference's target is in the export too."""
+        return reference.lemma in self._verb_lemmas
+
+    def tagged_lines(self, verb: Verb) -> list[TaggedLine]:
+        """The lines of a verb's exported senses. A sentence that may not be quoted is empty."""
+        senses = {sense.id for sense in verb.senses}
+        lines = read_tagged_lines(self.connection, verb.lemma)
+        lines = [line for line in lines if line.sense_id in senses]
+        withheld = self._withheld(lines)
+        return [line._replace(sentence="") if line in withheld else line for line in lines]
+
     def entries(self, headwords: list[Headword] | None = None) -> Iterator[Entry]:
         """In dictionary order, with only a batch in memory at a time."""
         headwords = self.headwords if headwords is None else headwords
@@ -100,10 +155,11 @@ class Edition:
             batch = set(headwords[start : start + _BATCH])
             found = read_entries(self.connection, [headword.lemma for headword in batch])
             entries = [entry for entry in found if entry.headword in batch]
-            withheld = self._withheld_examples(entries)
+            withheld = self._withheld(one for entry in entries for one in _examples_of(entry))
+            numbers = self._numbers_of_targets(entries)
             for entry in entries:
                 if isinstance(entry, Verb):
-                    yield self._verb(entry, withheld)
+                    yield self._verb(entry, withheld, numbers)
                 else:
                     yield _noun_without(withheld, entry)
 
@@ -117,9 +173,17 @@ class Edition:
                     f"The build has no corpus named {name!r}. Its corpora are: {known}."
                 )
 
-    def _verb(self, verb: Verb, withheld: set[Example]) -> Verb:
+    def _verb(self, verb: Verb, withheld: set[Example], target_numbers: dict[int, str]) -> Verb:
+        numbers = self._numbers(verb.senses)
         senses = [
-            _sense_without(withheld, sense) for sense in verb.senses if self._is_wanted(sense)
+            replace(
+                _sense_without(withheld, sense),
+                number=numbers[sense.id],
+                parent_id=sense.parent_id if sense.parent_id in numbers else None,
+                references=self._references(sense, target_numbers),
+            )
+            for sense in verb.senses
+            if sense.id in numbers
         ]
         frames = verb.frames
         if self.selection.approved_only:
@@ -127,13 +191,34 @@ class Edition:
             frames = [frame for frame in frames if frame.key in used]
         return replace(verb, senses=senses, frames=frames)
 
+    def _numbers(self, senses: list[Sense]) -> dict[int, str]:
+        """Those of a verb's exported senses. The others leave no gap."""
+        return number_senses({one.id: one.parent_id for one in senses if self._is_wanted(one)})
+
+    def _numbers_of_targets(self, entries: list[Entry]) -> dict[int, str]:
+        senses = [sense for entry in entries if isinstance(entry, Verb) for sense in entry.senses]
+        lemmas = {reference.lemma for sense in senses for reference in sense.references}
+        numbers: dict[int, str] = {}
+        for senses_of_verb in read_senses_by_verb(self.connection, lemmas).values():
+            numbers |= self._numbers(senses_of_verb)
+        return numbers
+
+    def _references(self, sense: Sense, target_numbers: dict[int, str]) -> list[CrossReference]:
+        kept = []
+        for reference in sense.references:
+            if reference.sense_id in target_numbers:
+                kept.append(replace(reference, number=target_numbers[reference.sense_id]))
+            else:
+                self._references_to_drafts.add((sense.id, reference.sense_id))
+        return kept
+
     def _is_wanted(self, sense: Sense) -> bool:
         if self.selection.approved_only:
             return sense.status == "approved"
         return sense.status != "rejected"
 
-    def _withheld_examples(self, entries: list[Entry]) -> set[Example]:
-        examples = {example for entry in entries for example in _examples_of(entry)}
+    def _withheld(self, quoted: Iterable[Quoted]) -> set[Quoted]:
+        examples = set(quoted)
         if not self.selection.examples:
             return examples
         unquoted = self.selection.unquoted_corpora
@@ -154,7 +239,7 @@ def _examples_of(entry: Entry) -> list[Example]:
     return [example for examples in entry.examples.values() for example in examples]
 
 
-def _sentence_id(example: Example) -> int:
+def _sentence_id(example: Example | TaggedLine) -> int:
     occurrence = Occurrence.from_id(example.occurrence_id)
     assert occurrence is not None
     return occurrence.sentence_id

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from lexbuild.exchange.sense_fields import further_values
-from lexbuild.model.entry import Example, Frame, Noun, Sense, SenseFrame, Slot
+from lexbuild.model.entry import Example, Frame, Sense, SenseFrame, Slot, Verb
 
 Facts = dict[str, Any]
 
 _SENSE_FACTS = (
     "rank",
+    "number",
     "label",
     "form",
     "reflexive",
@@ -30,7 +31,7 @@ _SLOT_FACTS = (
     "optional",
     "prepositions",
 )
-_EXAMPLE_FACTS = ("start", "end", "corpus", "document", "occurrence_id")
+_EXAMPLE_FACTS = ("start", "end", "corpus", "document", "occurrence_id", "pinned")
 
 
 def sense_facts(sense: Sense) -> Facts:
@@ -75,15 +76,10 @@ def around_headword(example: Example) -> tuple[str, str, str]:
     return text[: example.start], text[example.start : example.end], text[example.end :]
 
 
-def noun_senses(noun: Noun) -> dict[str, list[Example]]:
-    """A noun's examples by supersense, for the formats in which every word needs a sense.
-
-    A noun without examples gets one sense: the best supersense of the finest inventory.
-    """
-    if noun.examples or not noun.supersenses:
-        return noun.examples
-    finest = max(noun.supersenses.values(), key=len)
-    return {next(iter(finest)): []}
+def sub_senses(verb: Verb, parent: Sense | None) -> list[Sense]:
+    """Those that are directly under a sense. Under None are the verb's main senses."""
+    parent_id = parent.id if parent else None
+    return [sense for sense in verb.senses if sense.parent_id == parent_id]
 
 
 def _pick(record: object, names: Iterable[str]) -> Facts:

@@ -11,7 +11,10 @@ from lexbuild.exchange.edition import Edition
 from lexbuild.exchange.markup import legible
 from lexbuild.exchange.sense_fields import further_values
 from lexbuild.model.headword import Headword, PartOfSpeech
+from lexbuild.model.noun_senses import noun_senses
+from lexbuild.model.sense_texts import field_text, translations_text
 from lexbuild.model.sentence import search_key
+from lexbuild.own_fields import titled_values
 from lexbuild.store.schema import resource
 
 _OTHER = "other"
@@ -52,9 +55,12 @@ def _environment(edition: Edition, letters: dict[str, list[Headword]], single: b
         page = "" if single else _page(letter)
         return f"{page}#{anchor}"
 
-    def link(lemma: str, pos: str) -> str | None:
+    def link(lemma: str, pos: str, anchor: str | None = None) -> str | None:
+        """To an entry, or to one of its senses. None if the export lacks that entry."""
         headword = Headword(lemma, PartOfSpeech(pos))
-        return address(_initial(lemma), ids.entry_id(headword)) if headword in present else None
+        if headword not in present:
+            return None
+        return address(_initial(lemma), anchor or ids.entry_id(headword))
 
     environment = Environment(
         loader=FileSystemLoader(resource("exports") / "html"),
@@ -66,6 +72,9 @@ def _environment(edition: Edition, letters: dict[str, list[Headword]], single: b
     )
     environment.filters["percent"] = "{:.0%}".format
     environment.filters["thousands"] = "{:,}".format
+    environment.filters.update(
+        field_text=field_text, translations_text=translations_text, titled_values=titled_values
+    )
     environment.globals.update(
         edition=edition,
         letters=letters,
@@ -74,6 +83,7 @@ def _environment(edition: Edition, letters: dict[str, list[Headword]], single: b
         link=link,
         ids=ids,
         facts=facts,
+        noun_senses=noun_senses,
         further_values=further_values,
     )
     return environment

@@ -2,7 +2,7 @@
 
 import re
 
-from lexbuild.model.entry import Entry, Frame, Noun, Sense
+from lexbuild.model.entry import CrossReference, Entry, Frame, Noun, Sense
 from lexbuild.model.headword import Headword
 
 # Letters that every edition of XML allows in a name. The dot is kept for joining parts.
@@ -19,7 +19,16 @@ def entry_id(entry: Entry | Headword) -> str:
 
 
 def sense_id(sense: Sense) -> str:
-    return f"sense-{sense.id}"
+    return sense_id_of(sense.id)
+
+
+def sense_id_of(number: int) -> str:
+    """From the sense's id in the database."""
+    return f"sense-{number}"
+
+
+def target_id(reference: CrossReference) -> str:
+    return sense_id_of(reference.sense_id)
 
 
 def noun_sense_id(noun: Noun, supersense: str) -> str:

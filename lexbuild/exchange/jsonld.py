@@ -11,10 +11,20 @@ from lexbuild.exchange import facts
 from lexbuild.exchange.destination import Destination
 from lexbuild.exchange.edition import Edition
 from lexbuild.exchange.facts import Facts
-from lexbuild.exchange.ids import entry_id, escape, frame_id, noun_sense_id, sense_id, slot_id
+from lexbuild.exchange.ids import (
+    entry_id,
+    escape,
+    frame_id,
+    noun_sense_id,
+    sense_id,
+    sense_id_of,
+    slot_id,
+    target_id,
+)
 from lexbuild.exchange.seals import BLANK_SEAL
 from lexbuild.exchange.sense_fields import further_fields
 from lexbuild.model.entry import Entry, Example, Frame, Noun, Sense, SenseFrame, Slot, Verb
+from lexbuild.model.noun_senses import noun_senses
 from lexbuild.store.schema import resource
 
 Node = dict[str, Any]
@@ -23,6 +33,7 @@ _LEXICON = "lex:lexicon"
 _CORPORA = "lex:corpora"
 _SAMPLE = "lex:sample"
 _TALLIES = ("voices", "realisations", "prepositions")
+_RELATIONS = {"synonym": "synonym", "antonym": "antonym", "see also": "seeAlso"}
 _ROLES = {
     "subj": "lexinfo:subject",
     "expl": "lexinfo:subject",
@@ -92,6 +103,25 @@ def _frequency(owner: str, count: int, source: str) -> Node:
     return _node(f"{owner}.frequency", "frac:Frequency", {"value": count, "observedIn": source})
 
 
+def _details(iri: str, sense: Sense) -> Facts:
+    """A sense's parent, references and translations, and the project's own fields."""
+    values: Facts = {}
+    if sense.parent_id is not None:
+        values["subSenseOf"] = f"lex:{sense_id_of(sense.parent_id)}"
+    for reference in sense.references:
+        values.setdefault(_RELATIONS[reference.kind], []).append(f"lex:{target_id(reference)}")
+    values["translation"] = [
+        {"@value": translation, "@language": language}
+        for language, translations in sense.translations.items()
+        for translation in translations
+    ]
+    values["fields"] = [
+        _node(f"{iri}.field.{name}", "lb:Field", {"name": name, "text": value})
+        for name, value in sense.fields.items()
+    ]
+    return values
+
+
 class _Graph:
     def __init__(self, edition: Edition) -> None:
         self.edition = edition
@@ -149,9 +179,10 @@ class _Graph:
             for name, score in scored.items():
                 scores.append(self._score(owner, name, {"inventory": inventory, "score": score}))
         senses = []
-        for supersense, examples in facts.noun_senses(noun).items():
+        for supersense, gloss, examples in noun_senses(noun):
             sense = f"lex:{noun_sense_id(noun, supersense)}"
             values: Facts = {"reference": self._named("Supersense", supersense)}
+            values["gloss"] = gloss
             values["attestation"] = self._examples(sense, examples)
             senses.append(_node(sense, "ontolex:LexicalSense", values))
         return {**noun.signature, "supersenses": scores, "sense": senses}
@@ -179,6 +210,7 @@ class _Graph:
             "sense_id": sense.id,
             **facts.sense_facts(sense),
             "gloss": sense.gloss,
+            **_details(iri, sense),
             "reference": _node(f"{iri}.concept", "skos:Concept", {"label": sense.label}),
             "counted": _frequency(iri, facts.sampled_count(sense), _SAMPLE),
             "hasFrame": list(frames),

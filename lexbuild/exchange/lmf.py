@@ -8,9 +8,18 @@ from lexbuild.exchange import facts
 from lexbuild.exchange.destination import Destination
 from lexbuild.exchange.edition import Edition
 from lexbuild.exchange.facts import Facts
-from lexbuild.exchange.ids import entry_id, frame_id, frame_name, noun_sense_id, sense_id, slot_id
+from lexbuild.exchange.ids import (
+    entry_id,
+    frame_id,
+    frame_name,
+    noun_sense_id,
+    sense_id,
+    slot_id,
+    target_id,
+)
 from lexbuild.exchange.markup import DECLARATION, element, enclosing, sections, write_elements
 from lexbuild.model.entry import Entry, Example, Frame, Noun, Sense, SenseFrame, Slot, Verb
+from lexbuild.model.noun_senses import noun_senses
 
 _FUNCTIONS = {
     "subj": "subject",
@@ -58,7 +67,7 @@ def _write_lexicon(stream: TextIO, edition: Edition) -> None:
     general_frames: set[str] = set()
     with sections(stream, 3) as (syntax, meanings, links):
         for entry in edition.entries():
-            write_elements(stream, [_entry(entry)])
+            write_elements(stream, [_entry(entry, edition)])
             if not isinstance(entry, Verb):
                 continue
             general_frames.update(frame.frame for frame in entry.frames)
@@ -82,7 +91,7 @@ def _feats(values: Facts, prefix: str = "") -> Iterator[Element]:
             yield element("feat", {"att": prefix + name, "val": value})
 
 
-def _entry(entry: Entry) -> Element:
+def _entry(entry: Entry, edition: Edition) -> Element:
     values: Facts = {
         "partOfSpeech": entry.pos.lower(),
         "frequency": entry.frequency,
@@ -95,18 +104,24 @@ def _entry(entry: Entry) -> Element:
         {"id": entry_id(entry)},
         _feats(values),
         element("Lemma", {}, _feats({"writtenForm": entry.lemma})),
-        _noun_parts(entry) if isinstance(entry, Noun) else _verb_parts(entry),
+        _noun_parts(entry) if isinstance(entry, Noun) else _verb_parts(entry, edition),
     )
 
 
 def _noun_parts(noun: Noun) -> Iterator[Element]:
-    for supersense, examples in facts.noun_senses(noun).items():
-        identity = {"id": noun_sense_id(noun, supersense)}
-        yield element("Sense", identity, _feats({"supersense": supersense}), _examples(examples))
+    for sense in noun_senses(noun):
+        yield element(
+            "Sense",
+            {"id": noun_sense_id(noun, sense.supersense)},
+            _feats({"supersense": sense.supersense}),
+            _examples(sense.examples),
+            _definition(sense.gloss),
+        )
 
 
-def _verb_parts(verb: Verb) -> Iterator[Element]:
-    yield from map(_sense, verb.senses)
+def _verb_parts(verb: Verb, edition: Edition) -> Iterator[Element]:
+    for sense in facts.sub_senses(verb, None):
+        yield _sense(verb, sense, edition)
     for sense, frame in _sense_frames(verb):
         links = {"senses": sense_id(sense), "subcategorizationFrames": frame_id(sense, frame)}
         yield _behaviour(sense, frame, links)
@@ -118,9 +133,15 @@ def _sense_frames(verb: Verb) -> list[tuple[Sense, SenseFrame]]:
     return [(sense, frame) for sense in verb.senses for frame in sense.frames]
 
 
-def _sense(sense: Sense) -> Element:
-    values = {"sense_id": sense.id, **facts.sense_facts(sense)}
+def _sense(verb: Verb, sense: Sense, edition: Edition) -> Element:
+    values = {"sense_id": sense.id, **facts.sense_facts(sense), "field": sense.fields}
     node = element("Sense", {"id": sense_id(sense)}, _feats(values))
+    # An IDREF cannot lead out of the file.
+    outside = [reference for reference in sense.references if not edition.holds(reference)]
+    for reference in outside:
+        node.extend(_feats({reference.kind: f"{reference.form} {reference.number}"}, "reference."))
+    node.extend(_sense(verb, sub_sense, edition) for sub_sense in facts.sub_senses(verb, sense))
+    node.extend(_equivalents(sense))
     names = [frame_id(sense, frame) for frame in sense.frames]
     for name in names:
         links = {"predicate": f"{name}.predicate", "correspondences": f"{name}.map"}
@@ -128,9 +149,21 @@ def _sense(sense: Sense) -> Element:
     node.extend(_examples(sense.examples))
     for name, frame in zip(names, sense.frames, strict=True):
         node.extend(_examples(frame.examples, subcategorizationFrame=name))
-    if sense.gloss:
-        node.append(element("Definition", {}, _feats({"text": sense.gloss})))
+    node.extend(_definition(sense.gloss))
+    for reference in filter(edition.holds, sense.references):
+        target = {"targets": target_id(reference)}
+        node.append(element("SenseRelation", target, _feats({"label": reference.kind})))
     return node
+
+
+def _definition(gloss: str | None) -> list[Element]:
+    return [element("Definition", {}, _feats({"text": gloss}))] if gloss else []
+
+
+def _equivalents(sense: Sense) -> Iterator[Element]:
+    for language, translations in sense.translations.items():
+        for text in translations:
+            yield element("Equivalent", {}, _feats({"language": language, "writtenForm": text}))
 
 
 def _examples(examples: list[Example], **links: str) -> Iterator[Element]:

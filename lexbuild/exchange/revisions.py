@@ -7,7 +7,12 @@ from collections.abc import Mapping
 from hashlib import blake2b
 from typing import Any
 
-from lexbuild.exchange.sense_fields import BASIC_COLUMNS, editable_columns, list_columns
+from lexbuild.exchange.sense_fields import (
+    BASIC_COLUMNS,
+    detail_cells,
+    editable_columns,
+    list_columns,
+)
 from lexbuild.model.entry import Sense
 from lexbuild.model.sentence import normalise
 
@@ -49,4 +54,4 @@ def _editable_cells(sense: Sense) -> dict[str, str | None]:
     cells = {column: getattr(sense, column) for column in editable_columns()}
     for column in list_columns() & cells.keys():
         cells[column] = ", ".join(cells[column])
-    return cells
+    return cells | detail_cells(sense)

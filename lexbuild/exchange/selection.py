@@ -18,6 +18,7 @@ from lexbuild.validation import (
     TRUE_OR_FALSE,
     ListOfTexts,
     SetOfTexts,
+    choice,
     expect,
     text_that,
     validate_given,
@@ -29,6 +30,8 @@ from lexbuild.validation import (
 def _normalise_all(lemmas: Iterable[str]) -> list[str]:
     return [normalise(lemma) for lemma in lemmas]
 
+
+LAYOUTS = ("evidence", "dictionary")
 
 _VERB_OR_NOUN = text_that(lambda text: text.upper() in HEADWORD_POS, "verb or noun")
 _TEXTS = expect("a list of texts", ListOfTexts | SetOfTexts)
@@ -45,6 +48,16 @@ class Selection:
     examples: Annotated[bool, TRUE_OR_FALSE] = True
     unquoted_corpora: Annotated[tuple[str, ...], _TEXTS, SORTED_AND_DISTINCT] = ()
     """Corpora whose licence forbids quoting them."""
+    layout: Annotated[str, choice(LAYOUTS)] = "evidence"
+    """For HTML: entries with their figures, or as a dictionary prints them."""
+    lines: Annotated[bool, TRUE_OR_FALSE] = False
+    """For TSV: whether to add a table of every line that has a sense."""
+
+    def check_format(self, format: str) -> None:
+        if self.layout != "evidence" and format != "html":
+            raise LexbuildError(f"The layout {self.layout} is for the format html, not {format}.")
+        if self.lines and format != "tsv":
+            raise LexbuildError(f"Only the format tsv has a table of lines, and {format} has none.")
 
 
 def choose_selection(profile: str | Path | None, overrides: Mapping[str, Any]) -> Selection:

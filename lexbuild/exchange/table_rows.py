@@ -1,5 +1,6 @@
 """A row of a senses table that has come back, and how it compares with the lexicon."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -8,7 +9,7 @@ from lexbuild.digests import digest
 from lexbuild.exchange.long_cells import stands_for
 from lexbuild.exchange.revisions import Cells, comparable_cells, revision_of
 from lexbuild.exchange.sense_fields import BASIC_COLUMNS
-from lexbuild.store.exchange import imported_fingerprints, senses_by_id
+from lexbuild.store.exchange import SenseOfVerb, imported_fingerprints, senses_by_id
 
 
 class TableRow(NamedTuple):
@@ -24,6 +25,13 @@ class TableRow(NamedTuple):
     def fingerprint(self) -> str:
         """The same for one edit of one exported row, in whichever file it stands."""
         return digest(self.sense_id, self.revision, sorted(self.cells.items()))
+
+    def present_cells(self, senses: Mapping[int, SenseOfVerb]) -> Cells:
+        """What the lexicon has now. A field or a language that the sense lacks is empty."""
+        found = senses.get(self.sense_id)
+        return dict.fromkeys(self.cells, "") | dict(
+            comparable_cells(found.sense if found else None)
+        )
 
     def laid_over(self, present: Cells) -> Cells:
         """Its cells, with the present text for those that the table lacks or could not hold."""
@@ -61,8 +69,7 @@ def count_edited_rows(connection: Connection, rows: list[TableRow]) -> EditedRow
     imported = imported_fingerprints(connection)
     edited = waiting = 0
     for row in rows:
-        found = senses.get(row.sense_id)
-        present = comparable_cells(found.sense if found else None)
+        present = row.present_cells(senses)
         if not row.is_edited(present):
             continue
         edited += 1

@@ -7,9 +7,22 @@ from lexbuild.exchange import facts
 from lexbuild.exchange.destination import Destination
 from lexbuild.exchange.edition import Edition
 from lexbuild.exchange.facts import Facts
-from lexbuild.exchange.ids import entry_id, frame_id, noun_sense_id, sense_id, slot_id
+from lexbuild.exchange.ids import entry_id, frame_id, noun_sense_id, sense_id, slot_id, target_id
 from lexbuild.exchange.markup import DECLARATION, element, enclosing, write_elements
-from lexbuild.model.entry import Entry, Example, Frame, Noun, Sense, SenseFrame, Slot, Verb
+from lexbuild.model.entry import (
+    CrossReference,
+    Entry,
+    Example,
+    Frame,
+    Noun,
+    Sense,
+    SenseFrame,
+    Slot,
+    Verb,
+)
+from lexbuild.model.noun_senses import noun_senses
+
+_RELATIONS = {"synonym": "synonymy", "antonym": "antonymy", "see also": "related"}
 
 
 def write(edition: Edition, destination: Destination) -> int:
@@ -18,7 +31,7 @@ def write(edition: Edition, destination: Destination) -> int:
         with enclosing(stream, "TEI", {"xmlns": "http://www.tei-c.org/ns/1.0", "type": "lex-0"}):
             write_elements(stream, [_header(edition)])
             with enclosing(stream, "text"), enclosing(stream, "body"):
-                entries = (_entry(entry, edition.language) for entry in edition.entries())
+                entries = (_entry(entry, edition) for entry in edition.entries())
                 write_elements(stream, entries)
     return len(edition.headwords)
 
@@ -60,15 +73,15 @@ def _typed(tag: str, values: Facts) -> Iterator[Element]:
             yield element(tag, {"type": name}, value)
 
 
-def _entry(entry: Entry, language: str) -> Element:
+def _entry(entry: Entry, edition: Edition) -> Element:
     return element(
         "entry",
-        {"xml:id": entry_id(entry), "xml:lang": language, "type": "mainEntry"},
+        {"xml:id": entry_id(entry), "xml:lang": edition.language, "type": "mainEntry"},
         _form("lemma", entry.lemma),
         element("gramGrp", {}, _typed("gram", {"pos": entry.pos.lower()})),
         _typed("usg", {"frequency": entry.frequency}),
         _typed("note", {"documents": entry.documents}),
-        _verb_parts(entry, language) if isinstance(entry, Verb) else _noun_parts(entry),
+        _verb_parts(entry, edition) if isinstance(entry, Verb) else _noun_parts(entry),
     )
 
 
@@ -80,21 +93,26 @@ def _noun_parts(noun: Noun) -> Iterator[Element]:
     yield from _typed("note", {"signature": noun.signature})
     for inventory, scores in noun.supersenses.items():
         yield from _typed("note", {f"supersenses.{inventory}": scores})
-    for supersense, examples in facts.noun_senses(noun).items():
+    for supersense, gloss, examples in noun_senses(noun):
         label = element("usg", {"type": "hint", "subtype": "supersense"}, supersense)
         identity = {"xml:id": noun_sense_id(noun, supersense)}
-        yield element("sense", identity, label, map(_example, examples))
+        definition = [element("def", {}, gloss)] if gloss else []
+        yield element("sense", identity, label, definition, map(_example, examples))
 
 
-def _verb_parts(verb: Verb, language: str) -> Iterator[Element]:
+def _verb_parts(verb: Verb, edition: Edition) -> Iterator[Element]:
     for frame in verb.frames:
         yield element("gramGrp", {"xml:id": frame_id(verb, frame)}, _valency(frame))
-    for sense in verb.senses:
-        identity = {"xml:id": sense_id(sense), "n": sense.rank}
-        yield element("sense", identity, _sense_parts(verb, sense, language))
+    yield from _senses(verb, None, edition)
 
 
-def _sense_parts(verb: Verb, sense: Sense, language: str) -> Iterator[Element]:
+def _senses(verb: Verb, parent: Sense | None, edition: Edition) -> Iterator[Element]:
+    for sense in facts.sub_senses(verb, parent):
+        identity = {"xml:id": sense_id(sense), "n": sense.number}
+        yield element("sense", identity, _sense_parts(verb, sense, edition))
+
+
+def _sense_parts(verb: Verb, sense: Sense, edition: Edition) -> Iterator[Element]:
     if sense.form != verb.lemma:
         yield _form("variant", sense.form)
     yield element("usg", {"type": "hint", "subtype": "label"}, sense.label)
@@ -104,16 +122,30 @@ def _sense_parts(verb: Verb, sense: Sense, language: str) -> Iterator[Element]:
         yield element("usg", {"type": "domain"}, domain)
     if sense.gloss:
         yield element("def", {}, sense.gloss)
-    written = ("rank", "label", "form", "registers", "domains")
+    written = ("number", "label", "form", "registers", "domains")
     others = {name: fact for name, fact in facts.sense_facts(sense).items() if name not in written}
     yield from _typed("note", others)
+    yield from _typed("note", {f"field.{name}": value for name, value in sense.fields.items()})
+    for language, translations in sense.translations.items():
+        for translation in translations:
+            attributes = {"type": "translationEquivalent", "xml:lang": language}
+            yield element("cit", attributes, _form("simple", translation))
+    for reference in sense.references:
+        yield _reference(reference, edition)
     yield from map(_example, sense.examples)
     for frame in sense.frames:
-        yield _frame(frame_id(sense, frame), frame, language)
+        yield _frame(frame_id(sense, frame), frame, edition.language)
+    yield from _senses(verb, sense, edition)
+
+
+def _reference(reference: CrossReference, edition: Edition) -> Element:
+    target = f"#{target_id(reference)}" if edition.holds(reference) else None
+    ref = element("ref", {"type": "sense", "target": target, "n": reference.number}, reference.form)
+    return element("xr", {"type": _RELATIONS[reference.kind]}, ref)
 
 
 def _frame(name: str, frame: SenseFrame, language: str) -> Element:
-    """A frame is a subsense, and an idiom's frame a related entry."""
+    """A frame is a sense without a number, and an idiom's frame a related entry."""
     slots = [_slot(name, slot) for slot in frame.slots]
     parts = [element("gramGrp", {}, _valency(frame), slots), *map(_example, frame.examples)]
     if not frame.idiom:
@@ -142,4 +174,5 @@ def _example(example: Example) -> Element:
         element("idno", {"type": "occurrence"}, example.occurrence_id),
     ]
     quote = element("quote", {}, before, element("seg", {"type": "headword"}, headword), after)
-    return element("cit", {"type": "example"}, quote, element("bibl", {}, source))
+    attributes = {"type": "example", "subtype": "pinned" if example.pinned else None}
+    return element("cit", attributes, quote, element("bibl", {}, source))

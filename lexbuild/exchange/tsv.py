@@ -15,6 +15,7 @@ from lexbuild.exchange.ids import entry_id, frame_id
 from lexbuild.exchange.revisions import sense_row
 from lexbuild.exchange.tsv_tables import describe_table, tsv_tables
 from lexbuild.model.entry import Entry, Example, Noun, Sense, SenseFrame, Verb
+from lexbuild.model.sentence import Occurrence
 from lexbuild.spreadsheets import as_text
 
 _ESCAPE = (
@@ -40,7 +41,7 @@ def write(edition: Edition, destination: Destination) -> int:
 
 
 def _write_tables(edition: Edition, folder: Path) -> None:
-    columns = {table.name: table.columns for table in tsv_tables()}
+    columns = {table.name: table.columns for table in tsv_tables(edition)}
     with ExitStack() as files:
         writers = {}
         for name in columns:
@@ -48,7 +49,7 @@ def _write_tables(edition: Edition, folder: Path) -> None:
             writers[name] = csv.writer(files.enter_context(file), "excel-tab", lineterminator="\n")
             writers[name].writerow(columns[name])
         for entry in edition.entries():
-            for name, row in _entry_rows(entry):
+            for name, row in _entry_rows(entry, edition):
                 writers[name].writerow([_cell(row.get(column)) for column in columns[name]])
 
 
@@ -66,12 +67,16 @@ def _text_cell(text: str) -> str:
     return as_text(text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def _entry_rows(entry: Entry) -> Rows:
+def _entry_rows(entry: Entry, edition: Edition) -> Rows:
     keys = {"lemma": entry.lemma, "entry_id": entry_id(entry)}
     yield "entries", vars(entry) | keys
     rows = _verb_rows(entry) if isinstance(entry, Verb) else _noun_rows(entry)
     for name, row in rows:
         yield name, row | keys
+    if isinstance(entry, Verb) and edition.selection.lines:
+        for line in edition.tagged_lines(entry):
+            occurrence = Occurrence.parse(line.occurrence_id)
+            yield "lines", line._asdict() | {"start": occurrence.start, "end": occurrence.end}
 
 
 def _noun_rows(noun: Noun) -> Rows:
@@ -82,6 +87,8 @@ def _noun_rows(noun: Noun) -> Rows:
             yield "noun_supersenses", {"inventory": inventory, "supersense": name, "score": score}
     for name, examples in noun.examples.items():
         yield from _example_rows("noun_examples", {"supersense": name}, examples)
+    for name, gloss in noun.glosses.items():
+        yield "noun_glosses", {"supersense": name, "gloss": gloss}
 
 
 def _verb_rows(verb: Verb) -> Rows:
@@ -90,8 +97,20 @@ def _verb_rows(verb: Verb) -> Rows:
     for sense in verb.senses:
         yield "senses", sense_row(sense)
         yield from _example_rows("examples", {"sense_id": sense.id}, sense.examples)
+        yield from _reference_rows(sense)
         for frame in sense.frames:
             yield from _frame_rows(sense, frame)
+
+
+def _reference_rows(sense: Sense) -> Rows:
+    for reference in sense.references:
+        target = {
+            "target_id": reference.sense_id,
+            "target_lemma": reference.lemma,
+            "target_form": reference.form,
+            "target_number": reference.number,
+        }
+        yield "cross_references", {"sense_id": sense.id, "kind": reference.kind, **target}
 
 
 def _frame_rows(sense: Sense, frame: SenseFrame) -> Rows:
@@ -110,6 +129,10 @@ def _frame_rows(sense: Sense, frame: SenseFrame) -> Rows:
 def _example_rows(table: str, keys: dict[str, Any], examples: list[Example]) -> Rows:
     for rank, example in enumerate(examples, 1):
         yield table, keys | vars(example) | {"rank": rank}
+        for span in example.arguments:
+            words = example.sentence[span.start : span.end]
+            place = {"occurrence_id": example.occurrence_id, "text": words}
+            yield "arguments", keys | vars(span) | place
 
 
 def _descriptor(edition: Edition) -> dict[str, Any]:
@@ -129,5 +152,5 @@ def _descriptor(edition: Edition) -> dict[str, Any]:
         descriptor["contributors"] = [{"title": imprint.publisher, "role": "publisher"}]
     descriptor["sources"] = [{"title": name} for name in edition.corpus_names]
     descriptor["provenance"] = edition.provenance
-    descriptor["resources"] = [describe_table(table) for table in tsv_tables()]
+    descriptor["resources"] = [describe_table(table) for table in tsv_tables(edition)]
     return descriptor

@@ -2,10 +2,21 @@
 
 from typing import Any, NamedTuple
 
+from lexbuild.exchange.edition import Edition
 from lexbuild.exchange.sense_fields import editable_columns
 
 _TYPES = {
-    "integer": ["sense_id", "frequency", "documents", "rank", "sample_size", "start", "end"],
+    "integer": [
+        "sense_id",
+        "parent_id",
+        "target_id",
+        "frequency",
+        "documents",
+        "rank",
+        "sample_size",
+        "start",
+        "end",
+    ],
     "number": [
         "ani",
         "nat",
@@ -20,7 +31,7 @@ _TYPES = {
         "log_dice",
     ],
     "object": ["voices", "realisations", "prepositions"],
-    "boolean": ["optional"],
+    "boolean": ["optional", "pinned", "placed", "sampled"],
 }
 _TABLE_OF_ID = {"entry_id": "entries", "sense_id": "senses", "frame_id": "frames"}
 
@@ -37,12 +48,23 @@ class TsvTable(NamedTuple):
         return self.header.split()
 
 
-def tsv_tables() -> list[TsvTable]:
+_LINES = TsvTable(
+    name="lines",
+    header=(
+        "occurrence_id lemma sense_id frame idiom placed sampled sentence start end corpus document"
+    ),
+    description="Every occurrence that has a sense. A sentence that may not be quoted is empty.",
+    primary_key=("occurrence_id",),
+)
+
+
+def tsv_tables(edition: Edition) -> list[TsvTable]:
     editable = editable_columns()
     frame_facts = "frequency share voices auxiliary mood"
     slot = "sense_id lemma frame idiom slot"
     citation = "rank sentence start end corpus document occurrence_id"
-    return [
+    details = " ".join(edition.detail_columns)
+    tables = [
         TsvTable(
             name="entries",
             header="lemma pos frequency documents entry_id",
@@ -72,11 +94,11 @@ def tsv_tables() -> list[TsvTable]:
             name="senses",
             header=(
                 f"sense_id lemma rank {' '.join(editable)} share sample_size confidence "
-                "form reflexive outside_id entry_id revision"
+                f"form reflexive outside_id entry_id revision number parent_id {details}"
             ),
             description=(
                 "Verb senses. lexbuild import reads edits to the columns "
-                f"from {editable[0]} to {editable[-1]}."
+                f"from {editable[0]} to {editable[-1]}, and to those of fields and translations."
             ),
             primary_key=("sense_id",),
         ),
@@ -114,12 +136,30 @@ def tsv_tables() -> list[TsvTable]:
         ),
         TsvTable(
             name="examples",
-            header=f"sense_id lemma frame idiom {citation} frame_id",
+            header=f"sense_id lemma frame idiom {citation} frame_id pinned",
             description=(
                 "Sentences for each sense. The headword runs from character start to character end."
             ),
         ),
+        TsvTable(
+            name="arguments",
+            header="sense_id lemma frame idiom occurrence_id slot text start end frame_id",
+            description="The words that fill each slot in an example, and their place in it.",
+        ),
+        TsvTable(
+            name="cross_references",
+            header="sense_id lemma kind target_id target_lemma target_form target_number",
+            description="References from one sense to another, which the filters may have left out.",
+            primary_key=("sense_id", "target_id"),
+        ),
+        TsvTable(
+            name="noun_glosses",
+            header="lemma supersense gloss entry_id",
+            description="The definitions of the senses of nouns.",
+            primary_key=("entry_id", "supersense"),
+        ),
     ]
+    return [*tables, _LINES] if edition.selection.lines else tables
 
 
 def describe_table(table: TsvTable) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """WN-LMF 1.4, the Global WordNet Association's format. Each sense is a synset of its own."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -9,7 +10,7 @@ from lexbuild.errors import LexbuildError
 from lexbuild.exchange import facts
 from lexbuild.exchange.destination import Destination
 from lexbuild.exchange.edition import Edition
-from lexbuild.exchange.ids import entry_id, frame_name, noun_sense_id, sense_id
+from lexbuild.exchange.ids import entry_id, frame_name, noun_sense_id, sense_id, sense_id_of
 from lexbuild.exchange.markup import (
     DECLARATION,
     Attributes,
@@ -19,13 +20,22 @@ from lexbuild.exchange.markup import (
     sections,
     write_elements,
 )
-from lexbuild.model.entry import Entry, Example, Noun, Verb
-from lexbuild.model.headword import NOUN, VERB
+from lexbuild.model.entry import Entry, Example, Noun, Sense, Verb
+from lexbuild.model.headword import NOUN, VERB, Headword
+from lexbuild.model.noun_senses import noun_senses
+from lexbuild.model.sense_texts import field_text, translations_text
+from lexbuild.store.sense_details import verbs_with_references
 
 _SCHEMAS = "globalwordnet.github.io/schemas"
 # Readers tell the version from this exact line.
 _DOCTYPE = f'<!DOCTYPE LexicalResource SYSTEM "http://{_SCHEMAS}/WN-LMF-1.4.dtd">\n'
 _POS = {VERB: "v", NOUN: "n"}
+_RELATIONS = {"synonym": "similar", "antonym": "antonym", "see also": "also"}
+_BETWEEN = " | "
+_LEFT_OUT = (
+    "WN-LMF has no place for slots, the scores of nouns, or entries without a sense, so they are "
+    "left out. Translations and the project's own fields are in the note of each sense."
+)
 
 
 class _SenseElements(NamedTuple):
@@ -34,7 +44,7 @@ class _SenseElements(NamedTuple):
 
 
 def write(edition: Edition, destination: Destination) -> int:
-    wordnet = _Wordnet(edition.imprint.id)
+    wordnet = _Wordnet(edition)
     written = 0
     with destination.text_file() as stream:
         stream.write(DECLARATION + _DOCTYPE)
@@ -52,6 +62,7 @@ def write(edition: Edition, destination: Destination) -> int:
             write_elements(behaviours, wordnet.behaviours())
         if not written:
             raise LexbuildError("None of these entries has a sense, which WN-LMF requires.")
+    destination.notes.append(_LEFT_OUT)
     return written
 
 
@@ -66,6 +77,7 @@ def _about(edition: Edition) -> Attributes:
         "version": edition.version,
         "url": imprint.base_iri,
         "dc:publisher": imprint.publisher or None,
+        "dc:description": _LEFT_OUT,
         "note": json.dumps(edition.provenance, ensure_ascii=False),
     }
 
@@ -73,8 +85,10 @@ def _about(edition: Edition) -> Attributes:
 class _Wordnet:
     """Ids begin with the lexicon's, since wordnets are loaded side by side."""
 
-    def __init__(self, prefix: str) -> None:
-        self.prefix = prefix
+    def __init__(self, edition: Edition) -> None:
+        self.edition = edition
+        self.prefix = edition.imprint.id
+        self.references = _references_both_ways(edition)
         self.frames: dict[str, str] = {}
 
     def entry(self, entry: Entry, senses: list[Element]) -> Element:
@@ -96,19 +110,52 @@ class _Wordnet:
             self.frames |= frames
             if frames:
                 sense.set("subcat", " ".join(frames))
-            sense.set("dc:title", legible(found.label))
-            sense.set("status", found.status)
-            sense.set("confidenceScore", str(found.confidence))
+            for name, text in self._descriptions(found).items():
+                if text:
+                    sense.set(name, legible(text))
+            sense.extend(self._relations(found))
             sense.extend(_examples(facts.all_examples(found)))
             sense.append(element("Count", {}, str(facts.sampled_count(found))))
-            synset.append(element("Definition", {}, found.gloss or f"{found.form}: {found.label}"))
+            synset.extend(_definition(found.gloss))
             yield _SenseElements(sense, synset)
 
+    def _descriptions(self, sense: Sense) -> dict[str, str | None]:
+        """By attribute. What has no attribute of its own goes into the note."""
+        remarks = [f"number: {sense.number}", f"form: {sense.form}"]
+        for name, value in sense.fields.items():
+            remarks.append(f"{name}: {field_text(value)}")
+        for language, translations in sense.translations.items():
+            remarks.append(f"in {language}: {translations_text(translations)}")
+        for reference in sense.references:
+            if not self.edition.holds(reference):
+                remarks.append(f"{reference.kind}: {reference.form} {reference.number}")
+        return {
+            "dc:title": sense.label,
+            "status": sense.status,
+            "confidenceScore": str(sense.confidence),
+            "dc:type": ", ".join(sense.registers),
+            "dc:subject": ", ".join(sense.domains),
+            "dc:identifier": sense.outside_id,
+            "dc:description": _BETWEEN.join(frame.pattern for frame in sense.frames),
+            "note": _BETWEEN.join(remarks),
+        }
+
+    def _relations(self, sense: Sense) -> Iterator[Element]:
+        if sense.parent_id is not None:
+            yield self._relation("other", sense.parent_id, meaning="sub-sense of")
+        for target, kind in sorted(self.references[sense.id]):
+            yield self._relation(_RELATIONS[kind], target, meaning=kind)
+
+    def _relation(self, relation: str, target: int, meaning: str) -> Element:
+        name = f"{self.prefix}-{sense_id_of(target)}"
+        return element("SenseRelation", {"relType": relation, "target": name, "dc:type": meaning})
+
     def _noun_senses(self, noun: Noun) -> Iterator[_SenseElements]:
-        for supersense, examples in facts.noun_senses(noun).items():
+        for supersense, gloss, examples in noun_senses(noun):
             sense, synset = self._pair(noun, noun_sense_id(noun, supersense))
             sense.extend(_examples(examples))
             synset.set("lexfile", legible(f"noun.{supersense}"))
+            synset.extend(_definition(gloss))
             yield _SenseElements(sense, synset)
 
     def behaviours(self) -> Iterator[Element]:
@@ -124,8 +171,30 @@ class _Wordnet:
         )
 
 
+def _references_both_ways(edition: Edition) -> dict[int, set[tuple[int, str]]]:
+    """Targets and kinds, by sense id. In a wordnet, synonyms and antonyms point to each other."""
+    lemmas = verbs_with_references(edition.connection)
+    headwords = [Headword(lemma, VERB) for lemma in sorted(lemmas)]
+    exported = set(edition.headwords)
+    references = defaultdict(set)
+    for verb in edition.entries([headword for headword in headwords if headword in exported]):
+        assert isinstance(verb, Verb)
+        for sense in verb.senses:
+            for reference in filter(edition.holds, sense.references):
+                references[sense.id].add((reference.sense_id, reference.kind))
+                if reference.kind != "see also":
+                    references[reference.sense_id].add((sense.id, reference.kind))
+    return references
+
+
+def _definition(gloss: str | None) -> list[Element]:
+    return [element("Definition", {}, gloss)] if gloss else []
+
+
 def _examples(examples: list[Example]) -> list[Element]:
-    return [
-        element("Example", {"dc:source": facts.citation(example)}, example.sentence)
-        for example in examples
-    ]
+    elements = []
+    for example in examples:
+        status = "pinned" if example.pinned else None
+        attributes = {"dc:source": facts.citation(example), "status": status}
+        elements.append(element("Example", attributes, example.sentence))
+    return elements

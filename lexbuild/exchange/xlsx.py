@@ -17,6 +17,7 @@ _WIDTHS = {
     "sense_id": 9,
     "lemma": 16,
     "rank": 6,
+    "number": 8,
     "label": 28,
     "gloss": 45,
     "status": 11,
@@ -30,6 +31,10 @@ _WIDTHS = {
 }
 _USUAL_WIDTH = 30
 _OPTIONS = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+_LEFT_OUT = (
+    "The workbook is for editing the senses of verbs. It has one pattern and one example of each, "
+    "and no references, slots or nouns. The format tsv has them all."
+)
 
 
 def write(edition: Edition, destination: Destination) -> int:
@@ -44,15 +49,16 @@ def write(edition: Edition, destination: Destination) -> int:
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None  # The OSError, which names the cause.
+    destination.notes.append(_LEFT_OUT)
     return len(headwords)
 
 
 def _add_senses(
     book: Workbook, edition: Edition, headwords: list[Headword], notes: list[str]
 ) -> None:
-    editable = editable_columns()
+    editable = [*editable_columns(), *edition.detail_columns]
     columns = ["sense_id", "lemma", "rank", *editable]
-    columns += ["share", "pattern", "example", "source", "revision"]
+    columns += ["share", "pattern", "example", "source", "revision", "number"]
     sheet = book.add_worksheet("senses")
     # In a cell of this format, what an editor types is neither a formula nor a date.
     text_format = book.add_format({"num_format": "@", "bg_color": "#fffbe6"})
@@ -97,7 +103,7 @@ def _row(verb: Verb, sense: Sense, columns: list[str], notes: list[str]) -> list
 def _add_about(book: Workbook, edition: Edition) -> None:
     """A long value, such as settings with many headwords, goes on in the cells to its right."""
     sheet = book.add_worksheet("about")
-    about = vars(edition.imprint) | edition.provenance_texts
+    about = vars(edition.imprint) | edition.provenance_texts | {"left_out": _LEFT_OUT}
     size = LONGEST_CELL // 2  # A character may count twice.
     for line, (name, value) in enumerate(about.items()):
         parts = [value[start : start + size] for start in range(0, len(value), size)]

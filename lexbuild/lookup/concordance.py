@@ -119,7 +119,7 @@ class Concordance:
                 analysis = analyses[line.occurrence]
                 if not self._edits.has_editors_frame(line.occurrence):
                     analysis = analysis.in_sense(self._reflexive_kinds.get(line.sense_id))
-                line = line._replace(arguments=_arguments_in_frame(analysis, line.frame))
+                line = line._replace(arguments=analysis.arguments_in_frame(line.frame))
             completed.append(line)
         return completed
 
@@ -142,15 +142,6 @@ class Concordance:
             for occurrence in unseen:
                 analyses[occurrence] = analysis_of(occurrence, evidence, self._edits, language)
         return analyses
-
-
-def _arguments_in_frame(analysis: Analysis, frame: str) -> list[Argument]:
-    """The arguments, named after the slots of the frame that the line is counted under."""
-    arguments = []
-    for slot in frame.split("+"):
-        for argument in analysis.arguments_under(slot, frame):
-            arguments.append(argument._replace(slot=slot))
-    return arguments
 
 
 def _passes(argument: Argument, filters: LineFilters) -> bool:

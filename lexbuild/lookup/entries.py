@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from lexbuild.errors import LexbuildError
 from lexbuild.languages import load_language
 from lexbuild.lookup.inflection import possible_headwords
-from lexbuild.model.entry import Entry
+from lexbuild.model.entry import Entry, Verb
 from lexbuild.model.sentence import normalise, search_key
 from lexbuild.store import headwords
 from lexbuild.store.builds import require_published
@@ -39,6 +39,13 @@ def look_up(connection: Connection, word: str) -> list[Entry]:
     if near_keys:
         message += f" Did you mean {', '.join(lemmas[key] for key in near_keys)}?"
     raise LexbuildError(message)
+
+
+def look_up_verb(connection: Connection, word: str) -> Verb:
+    for entry in look_up(connection, word):
+        if isinstance(entry, Verb):
+            return entry
+    raise LexbuildError(f"The lexicon has no verb {word!r}.")
 
 
 def _entries_of_form(connection: Connection, word: str) -> list[Entry]:

@@ -52,6 +52,16 @@ class Analysis(NamedTuple):
             if argument.slot not in slots_of(frame) and argument is not self.reflexive_pronoun
         ]
 
+    def arguments_in_frame(self, frame: str | None) -> list[Argument]:
+        """The arguments, named after the slots of the frame that the line is counted under."""
+        if frame is None:
+            return []
+        arguments = []
+        for slot in frame.split("+"):
+            for argument in self.arguments_under(slot, frame):
+                arguments.append(argument._replace(slot=slot))
+        return arguments
+
     @property
     def reflexive_pronoun(self) -> Argument | None:
         """The pronoun, whichever slot it has been given."""

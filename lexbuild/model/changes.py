@@ -9,6 +9,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, get_args
 
 from lexbuild.model.fields import editor_fields, editor_labels, editor_text
+from lexbuild.model.outline_changes import AddReference as AddReference
+from lexbuild.model.outline_changes import NestSense as NestSense
+from lexbuild.model.outline_changes import RemoveReference as RemoveReference
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,10 @@ class EditSense:
     """`approved` or `rejected`; `induced` takes either back."""
     registers: Sequence[str] | None = editor_labels("Registers")
     domains: Sequence[str] | None = editor_labels("Domains")
+    translations: Mapping[str, Sequence[str]] | None = None
+    """By language code. The languages that it does not name keep theirs."""
+    fields: Mapping[str, str | Sequence[str]] | None = None
+    """The project's own, by the names that lexbuild.toml declares. Others keep their values."""
 
 
 SENSE_FIELDS = editor_fields(EditSense)
@@ -141,6 +148,15 @@ class SetSupersenses:
 
 
 @dataclass(frozen=True)
+class GlossNoun:
+    """A noun has a sense for each of its supersenses. One that has a gloss outlives any build."""
+
+    lemma: str
+    supersense: str
+    gloss: str
+
+
+@dataclass(frozen=True)
 class EditEntry:
     lemma: str
     pos: str | None = None
@@ -163,6 +179,9 @@ Change = (
     | MoveOccurrences
     | AddSense
     | OrderSenses
+    | NestSense
+    | AddReference
+    | RemoveReference
     | EditFrame
     | PinExample
     | UnpinExample
@@ -171,6 +190,7 @@ Change = (
     | WriteExample
     | CorrectOccurrence
     | SetSupersenses
+    | GlossNoun
     | EditEntry
     | Undo
 )
@@ -193,6 +213,10 @@ def senses_named(change: Change) -> list[int]:
             return [change.sense, *change.others]
         case OrderSenses():
             return list(change.senses)
+        case NestSense(parent=int(parent)):
+            return [change.sense, parent]
+        case NestSense() | AddReference() | RemoveReference():
+            return [change.sense]
         case EditSense() | SplitSense() | MoveOccurrences() | EditFrame() | WriteExample():
             return [change.sense]
         case PinExample() if change.sense is not None:

@@ -15,6 +15,15 @@ ENTRY_STATUSES = ("new", "editing", "done")
 
 
 @dataclass(frozen=True)
+class ArgumentSpan:
+    """Where an example's sentence has the words that fill a slot."""
+
+    slot: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
 class Example:
     sentence: str
     start: int
@@ -25,6 +34,7 @@ class Example:
     document: str
     pinned: bool = False
     """Whether an editor chose it."""
+    arguments: tuple[ArgumentSpan, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -97,6 +107,19 @@ class SenseFrame(Frame):
 
 
 @dataclass(frozen=True)
+class CrossReference:
+    """Where an editor sends the reader of a sense."""
+
+    kind: str
+    """`synonym`, `antonym` or `see also`."""
+    sense_id: int
+    # These are filled in when the entry is read, since the other verb may change at any time.
+    lemma: str = ""
+    form: str = ""
+    number: str = ""
+
+
+@dataclass(frozen=True)
 class Sense:
     id: int
     rank: int
@@ -121,6 +144,15 @@ class Sense:
     """Why an editor should look at it again: `no evidence`, or `conflict`."""
     version: int = 0
     """The id of the last decision about it."""
+    number: str = ""
+    """As a dictionary prints it: 1, 1a, 1b, 2."""
+    parent_id: int | None = None
+    """The sense that it is a sub-sense of."""
+    references: list[CrossReference] = field(default_factory=list)
+    translations: dict[str, list[str]] = field(default_factory=dict)
+    """By language code."""
+    fields: dict[str, str | list[str]] = field(default_factory=dict)
+    """The project's own, by name."""
 
 
 @dataclass(frozen=True)
@@ -155,6 +187,8 @@ class Noun(_Entry):
     supersenses: dict[str, dict[str, float]] = field(default_factory=dict)
     """By inventory, best first."""
     examples: dict[str, list[Example]] = field(default_factory=dict)
+    """By supersense."""
+    glosses: dict[str, str] = field(default_factory=dict)
     """By supersense."""
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lexbuild.model.analysis import Analysis
-from lexbuild.model.entry import Example
+from lexbuild.model.entry import ArgumentSpan, Example
 from lexbuild.model.frames import FrameKey
 from lexbuild.model.sentence import Occurrence, Sentence
 from lexbuild.model.valency import Valency
@@ -79,6 +79,15 @@ class Attestation(NamedTuple):
             occurrence_id=self.occurrence.id,
             corpus=self.quotation.corpus,
             document=self.quotation.document,
+            arguments=self._argument_spans(),
+        )
+
+    def _argument_spans(self) -> tuple[ArgumentSpan, ...]:
+        """An argument that is unspoken, or that an editor has retyped, has no span."""
+        return tuple(
+            ArgumentSpan(argument.slot, argument.start, argument.end)
+            for argument in self.analysis.arguments_in_frame(self.analysis.frame)
+            if argument.start >= 0
         )
 
 

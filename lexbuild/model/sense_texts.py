@@ -34,3 +34,13 @@ def remarks(sense: Sense) -> list[Remark]:
         if text and not field.is_list and field.name not in _NAMING_FIELDS:
             found.append(Remark(name=field.name, title=field.title, text=text))
     return found
+
+
+def field_text(value: str | list[str]) -> str:
+    """One of the project's own fields, as it is typed in a form or a cell."""
+    return value if isinstance(value, str) else ", ".join(value)
+
+
+def translations_text(translations: list[str]) -> str:
+    """Those into one language, as they are typed. A translation may well hold a comma."""
+    return "; ".join(translations)

@@ -1,7 +1,7 @@
 """Tidy and check what a user typed: texts, choices, frames and ids."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from lexbuild.errors import LexbuildError
 from lexbuild.model.frames import frame_of
@@ -10,6 +10,7 @@ from lexbuild.model.sentence import Occurrence, normalise
 from lexbuild.model.supersenses import FINE
 
 _SLOT = re.compile(r"subj|expl|refl|obj|iobj|attr|xcomp|ccomp|(?:prt|obl|xcomp):[^\s:]+")
+_LANGUAGE_TAG = re.compile("[a-z]{2,3}(?:-[a-z0-9]{2,8})*")
 _LARGEST_SPAN = 2**15 - 1
 
 
@@ -21,6 +22,13 @@ def clean(text: str) -> str:
 
 def one_line(text: str) -> str:
     return normalise(clean(text))
+
+
+def split_items(typed: str | Sequence[str], separator: str) -> list[str]:
+    """The items of a text, or of several, without empty or repeated ones."""
+    joined = typed if isinstance(typed, str) else separator.join(typed)
+    items = [one_line(item) for item in joined.split(separator)]
+    return list(dict.fromkeys(item for item in items if item))
 
 
 def one_of(value: str, choices: Collection[str], what: str) -> str:
@@ -40,6 +48,13 @@ def parse_choice(typed: str, choices: Collection[str], what: str) -> str:
 
 def parse_pos(typed: str) -> PartOfSpeech:
     return PartOfSpeech(parse_choice(typed, list(PartOfSpeech), "A part of speech"))
+
+
+def parse_language(typed: str) -> str:
+    tag = one_line(typed).lower()
+    if not _LANGUAGE_TAG.fullmatch(tag):
+        raise LexbuildError(f"{typed!r} is not a language code. Give one such as en, de or pt-br.")
+    return tag
 
 
 def parse_slot_type(typed: str) -> str:

@@ -127,6 +127,8 @@ def _export(table: TomlTable, where: str, folder: Path, release: str | None) -> 
     filters = {field.name: table.get(field.name) for field in fields(Selection)}
     with naming_the_key(f"{where}profile"):
         selection = choose_selection(profile, filters)
+    with naming_the_key(f"{where}format"):
+        selection.check_format(keys.format.lower())
     return JobExport(
         format=keys.format.lower(),
         path=locate(keys.path, folder).resolve(),

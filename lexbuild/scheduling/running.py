@@ -140,7 +140,8 @@ class _JobSteps:
         """Unless the file is there, and was written from the same inputs."""
         release = self.report.release
         path = Path(str(export.path).replace("{release}", release or ""))
-        imprint = read_table(self.database.home.settings_file, "export")
+        settings_file = self.database.home.settings_file
+        imprint = [read_table(settings_file, "export"), read_table(settings_file, "fields")]
         with self.database.snapshot(release) as connection:
             quoting = quoting_state(connection, export.selection.unquoted_corpora)
             inputs = digest(read_state(connection), quoting, export, imprint, program_digest())

@@ -19,6 +19,19 @@ class SenseReference(NamedTuple):
     sense_id: int
 
 
+class ProposedReference(NamedTuple):
+    """A sense that another sense is like, and does not refer to yet."""
+
+    sense_id: int
+    number: str
+    target_id: int
+    target_form: str
+    target_number: str
+    similarity: float
+    meaning: str
+    """The target's gloss, or else its label."""
+
+
 class FilledSlot(NamedTuple):
     """A slot of a verb's sense, which some noun fills."""
 
@@ -26,7 +39,7 @@ class FilledSlot(NamedTuple):
     lemma: str
     """That of the verb."""
     sense_id: int
-    sense_rank: int
+    sense_number: str
     frame: str
     idiom: str | None
     frequency: int
@@ -57,11 +70,27 @@ def read_similar_senses(connection: Connection, lemma: str) -> dict[int, list[Se
     return similar
 
 
+def propose_references(connection: Connection, lemma: str) -> list[ProposedReference]:
+    """For each sense of a verb in turn, the nearest first."""
+    query = """
+        SELECT sense.sense_id, sense.number, target.sense_id AS target_id,
+               target.form AS target_form, target.number AS target_number, similarity,
+               coalesce(target.gloss, target.label) AS meaning
+        FROM lexicon.verb_sense sense
+        JOIN lexicon.similar_sense link USING (lemma, sense_id)
+        JOIN lexicon.verb_sense target ON target.sense_id = similar_id
+        WHERE sense.lemma = %(lemma)s AND sense.status <> 'rejected'
+          AND (sense.sense_id, similar_id) NOT IN (
+              SELECT sense_id, target_id FROM lexicon.cross_reference WHERE lemma = %(lemma)s)
+        ORDER BY sense.rank, similarity DESC, similar_id"""
+    return read_records(connection, ProposedReference, query, lemma=lemma)
+
+
 def read_slots_filled_by(connection: Connection, noun: str) -> list[FilledSlot]:
     """Each in the frame of its sense where the noun is commonest. The most typical come first."""
     query = """
-        SELECT slot, lemma, sense_id, sense_rank, frame, idiom, frequency, log_dice FROM (
-            SELECT DISTINCT ON (slot, sense_id) filling.*, rank AS sense_rank
+        SELECT slot, lemma, sense_id, sense_number, frame, idiom, frequency, log_dice FROM (
+            SELECT DISTINCT ON (slot, sense_id) filling.*, number AS sense_number
             FROM lexicon.slot_filler filling JOIN lexicon.verb_sense USING (sense_id)
             WHERE filler = %(noun)s AND slot !~ '^[xc]comp'
             ORDER BY slot, sense_id, frequency DESC, frame_rank) best

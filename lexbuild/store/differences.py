@@ -69,6 +69,7 @@ _SENSES = f"""
         ('sense', old.label, new.label, old.rank IS NULL OR (new.rank IS NULL
             AND sense_id NOT IN (SELECT sense_id FROM decided_succession WHERE kind = 'merge'))),
         {", ".join(_sense_field(field) for field in SENSE_FIELDS)},
+        ('parent', old.parent_id::text, new.parent_id::text, lasts),
         ('status', old.status, new.status, lasts),
         ('flag', old.flag, new.flag, lasts),
         ('share', round(old.share::numeric, 2)::text, round(new.share::numeric, 2)::text,
@@ -129,6 +130,28 @@ _EXAMPLES = _compared("""
            concat_ws(' ', sense_id, sentence_id, span_start) AS subject,
            CASE WHEN pinned THEN sentence || ' (pinned)' ELSE sentence END AS fact
     FROM edited_sense JOIN lexbuild.example USING (sense_id) WHERE build_id = SIDE""")
+_TRANSLATIONS_AND_FIELDS = _compared("""
+    SELECT lemma, 'VERB'::text AS pos, sense_id, what, concat_ws(' ', sense_id, key) AS subject,
+           concat(key, ': ', CASE jsonb_typeof(value) WHEN 'string' THEN value #>> '{}' ELSE (
+               SELECT string_agg(item, '; ') FROM jsonb_array_elements_text(value) item
+           ) END) AS fact
+    FROM edited_sense JOIN lexbuild.verb_sense USING (lemma, sense_id),
+    LATERAL (VALUES ('translation', translations), ('field', fields)) written (what, by_name),
+    jsonb_each(by_name)
+    WHERE build_id = SIDE""")
+_REFERENCES = _compared("""
+    SELECT lemma, 'VERB'::text AS pos, sense_id, 'reference'::text AS what,
+           concat_ws(' ', sense_id, target_id) AS subject,
+           concat(kind, ': ', target_lemma, ', sense ', target_id) AS fact
+    FROM edited_sense JOIN lexbuild.verb_sense USING (lemma, sense_id),
+    LATERAL (SELECT kind, id AS target_id, target.lemma AS target_lemma
+             FROM jsonb_to_recordset(cross_references) decided (kind text, sense_id int)
+             JOIN lexbuild.sense target ON target.id = decided.sense_id) reference
+    WHERE build_id = SIDE""")
+_NOUN_GLOSSES = _compared("""
+    SELECT lemma, pos, NULL::int AS sense_id, 'gloss'::text AS what, key AS subject,
+           concat(key, ': ', value) AS fact
+    FROM entries, jsonb_each_text(glosses) WHERE build_id = SIDE""")
 
 _DETAILS = (
     _SENSES,
@@ -141,6 +164,9 @@ _DETAILS = (
     _PATTERNS,
     _SLOT_TYPES,
     _EXAMPLES,
+    _TRANSLATIONS_AND_FIELDS,
+    _REFERENCES,
+    _NOUN_GLOSSES,
 )
 # Entries that came or went, and the details of those that both sides have.
 _COMPARISON = f"""
@@ -163,8 +189,9 @@ class Difference(NamedTuple):
     pos: str
     sense_id: int | None
     what: str
-    """Of an entry: entry, status, assignee, note, order, frame or supersense. Of a sense: sense,
-    split, merge, status, flag, share, pattern, slot type, example, or one of `SENSE_FIELDS`."""
+    """Of an entry: entry, status, assignee, note, order, frame, supersense or a noun's gloss.
+    Of a sense: sense, split, merge, parent, status, flag, share, pattern, slot type, example,
+    translation, field, reference, or one of `SENSE_FIELDS`."""
     old: str | None
     """None for what is new."""
     new: str | None

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, Table
 
 from lexbuild.model.drafts import NounDraft, VerbDraft
-from lexbuild.model.entry import Entry, Example, Sense, SenseFrame
+from lexbuild.model.entry import Entry, Example, Noun, Sense, SenseFrame
 from lexbuild.model.headword import NOUN, VERB, Headword
 from lexbuild.model.sentence import Occurrence, search_key
 from lexbuild.model.supersenses import Scores
@@ -103,9 +103,14 @@ class _Rows:
             copy_named(connection, table, rows)
 
     def add_entry(self, entry: Entry, hidden: bool, scores: Scores | None = None) -> None:
-        key = search_key(entry.lemma)
+        glosses = entry.glosses if isinstance(entry, Noun) else None
         self._add(
-            tables.entry, vars(entry), search_key=key, hidden=hidden, supersenses=scores or None
+            tables.entry,
+            vars(entry),
+            search_key=search_key(entry.lemma),
+            hidden=hidden,
+            supersenses=scores or None,
+            glosses=glosses or None,
         )
 
     def add_verb(self, draft: VerbDraft) -> None:
@@ -123,8 +128,14 @@ class _Rows:
             self._add_sense(lemma, sense, borderline=draft.borderline.get(sense.id, 0))
 
     def _add_sense(self, lemma: str, sense: Sense, borderline: int) -> None:
+        references = [{"kind": one.kind, "sense_id": one.sense_id} for one in sense.references]
         self._add(
-            tables.verb_sense, vars(sense), sense_id=sense.id, lemma=lemma, borderline=borderline
+            tables.verb_sense,
+            vars(sense),
+            sense_id=sense.id,
+            lemma=lemma,
+            borderline=borderline,
+            cross_references=references,
         )
         self._add_examples(sense.id, _UNDER_NO_FRAME, sense.examples)
         for rank, frame in enumerate(sense.frames, 1):
@@ -150,6 +161,7 @@ class _Rows:
                 sense_id=sense_id,
                 frame_rank=frame_rank,
                 rank=rank,
+                arguments=[vars(span) for span in example.arguments],
                 shift=occurrence.start - example.start,
                 **_span(occurrence),
             )

@@ -10,6 +10,8 @@ from typing import Any
 from sqlalchemy import Connection
 
 from lexbuild.model.entry import (
+    ArgumentSpan,
+    CrossReference,
     Entry,
     Example,
     Filler,
@@ -35,7 +37,7 @@ def _columns(record: Any, but: Iterable[str] = ()) -> str:
 
 
 ENTRY_COLUMNS = _columns(Verb, but=("senses", "frames"))
-_SENSE = _columns(Sense, but=("id", "frames", "examples"))
+_SENSE = _columns(Sense, but=("id", "frames", "examples", "references"))
 _SENSE_FRAME = _columns(SenseFrame, but=("slots", "examples"))
 _VERB_FRAME = _columns(VerbFrame, but=("idiom", "idiom_kind", "accepted", "reason"))
 _SLOT = _columns(Slot, but=("name", "supersenses", "fillers"))
@@ -84,6 +86,14 @@ def read_senses(connection: Connection, ids: Iterable[int]) -> dict[int, Sense]:
     return {sense.id: sense for sense in read_records(connection, Sense, query, ids=list(ids))}
 
 
+def read_senses_by_verb(connection: Connection, lemmas: Iterable[str]) -> dict[str, list[Sense]]:
+    """Each verb's senses in order, without their frames and examples."""
+    verbs = {lemma: Verb(lemma, frequency=0, documents=0) for lemma in lemmas}
+    if verbs:
+        _Reader(connection, list(verbs)).add_senses(verbs)
+    return {lemma: verb.senses for lemma, verb in verbs.items()}
+
+
 def read_rejected_frames(connection: Connection, lemma: str) -> list[VerbFrame]:
     """The frames that the plain verb shows but that are not its valency, the commonest first."""
     query = """SELECT frame, frequency, false AS accepted, reason FROM lexicon.rejected_frame
@@ -123,6 +133,7 @@ class _Reader:
         frames = self._add_sense_frames(senses)
         self._add_slots(frames)
         self._add_examples(senses, frames)
+        self._add_references(senses)
 
     def fill_nouns(self, nouns: Mapping[str, Noun]) -> None:
         for row in self.rows("noun_signature", f"lemma, {', '.join(_SIGNATURE)}", order="lemma"):
@@ -145,6 +156,9 @@ class _Reader:
             occurrence = Occurrence.parse(row["occurrence_id"])
             examples.append(Example(start=occurrence.start, end=occurrence.end, **row))
 
+        for row in self.rows("noun_gloss", "lemma, supersense, gloss", 'supersense COLLATE "C"'):
+            nouns[row["lemma"]].glosses[row["supersense"]] = row["gloss"]
+
     def _add_verb_frames(self, verbs: Mapping[str, Verb]) -> None:
         order = 'frequency DESC, frame COLLATE "C"'
         plain = self.rows("verb_frame", f"lemma, {_VERB_FRAME}", order)
@@ -162,6 +176,15 @@ class _Reader:
             verb.senses.append(sense)
             senses[sense.id] = sense
         return senses
+
+    def _add_references(self, senses: Mapping[int, Sense]) -> None:
+        columns = """sense_id AS owner, kind, target_id AS sense_id, target_lemma AS lemma,
+                     target_form AS form, target_number AS number"""
+        order = """kind <> 'synonym', kind, lexicon.search_key(target_lemma) COLLATE "C",
+                   target_number, target_id"""
+        for row in self.rows("cross_reference", columns, order):
+            owner = senses[row.pop("owner")]
+            owner.references.append(CrossReference(**row))
 
     def _add_sense_frames(self, senses: Mapping[int, Sense]) -> dict[_FrameKey, SenseFrame]:
         frames = {}
@@ -197,4 +220,5 @@ class _Reader:
         for row in self.rows("example", columns, order="rank"):
             sense_id, rank = row.pop("sense_id"), row.pop("frame_rank")
             owner = frames.get((sense_id, rank)) or senses[sense_id]
-            owner.examples.append(Example(**row))
+            arguments = tuple(ArgumentSpan(**span) for span in row.pop("arguments"))
+            owner.examples.append(Example(arguments=arguments, **row))

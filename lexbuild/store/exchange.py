@@ -25,6 +25,21 @@ class SenseOfVerb(NamedTuple):
     """Without its frames and examples."""
 
 
+class TaggedLine(NamedTuple):
+    """An occurrence that has a sense."""
+
+    occurrence_id: str
+    lemma: str
+    sense_id: int
+    frame: str | None
+    idiom: str | None
+    placed: bool
+    sampled: bool
+    sentence: str
+    corpus: str
+    document: str
+
+
 def lexicon_id(connection: Connection) -> UUID:
     """It is chosen when the database is made, and goes into its backups."""
     found: UUID = read_value(connection, "SELECT lexicon_id FROM lexbuild.identity")
@@ -67,6 +82,16 @@ def filter_headwords(
 def has_example_from(connection: Connection, corpus: str) -> bool:
     query = "SELECT EXISTS (SELECT FROM lexicon.example WHERE corpus = %(corpus)s)"
     return bool(read_value(connection, query, corpus=corpus))
+
+
+def read_tagged_lines(connection: Connection, lemma: str) -> list[TaggedLine]:
+    query = """
+        SELECT occurrence_id, lemma, sense_id, frame, idiom, placed, sampled, corpus, document,
+               left_context || keyword || right_context AS sentence
+        FROM lexicon.concordance WHERE lemma = %(lemma)s AND pos = 'VERB' AND sense_id IS NOT NULL
+        ORDER BY sense_id, occurrence_id COLLATE "C"
+        """
+    return read_records(connection, TaggedLine, query, lemma=lemma)
 
 
 def senses_by_id(connection: Connection) -> dict[int, SenseOfVerb]:

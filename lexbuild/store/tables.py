@@ -320,6 +320,7 @@ entry = per_build(
     *texts("assignee", "note", nullable=True),
     required("hidden", Boolean, server_default="false"),
     Column("supersenses", JSONB, comment="An editor's scores, by inventory and class"),
+    Column("glosses", JSONB, comment="Of a noun's senses, by supersense"),
     Index("entry_by_search_key", "build_id", "search_key"),
 )
 curated_use = per_use(
@@ -373,6 +374,11 @@ verb_sense = per_build(
     required("registers", ARRAY(Text), server_default="{}"),
     required("domains", ARRAY(Text), server_default="{}"),
     required("version", Integer, server_default="0"),
+    Column("number", Text, comment="If NULL, its rank"),
+    Column("parent_id", Integer),
+    required("cross_references", JSONB, server_default="[]", comment="To the ids as decided"),
+    required("translations", JSONB, server_default="{}"),
+    required("fields", JSONB, server_default="{}"),
     Index("verb_sense_by_lemma", "build_id", "lemma"),
 )
 sense_frame = per_build(
@@ -425,6 +431,7 @@ example = per_build(
     *texts("sentence", "corpus", "document"),
     required("pinned", Boolean, server_default="false"),
     required("shift", SmallInteger, server_default="0", comment="Characters cut before the verb"),
+    required("arguments", JSONB, server_default="[]"),
 )
 
 PER_BUILD = [table for table in metadata.tables.values() if table.info.get("per_build")]

@@ -5,13 +5,17 @@ A function returns no change if the editor has left the form as it was.
 """
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
 
 from lexbuild.curation.conflicts import Versions
 from lexbuild.errors import LexbuildError
 from lexbuild.model import changes
 from lexbuild.model.changes import Change
 from lexbuild.model.headword import HEADWORD_POS, NOUN, VERB, PartOfSpeech
+from lexbuild.web import outline_forms
 from lexbuild.web.sent_form import SentForm
 
 
@@ -22,6 +26,8 @@ class DecisionForm(NamedTuple):
     needs_sense: bool = False
     touches_one_sense: bool = False
     """If so, other editors' work on the entry's other senses is no conflict."""
+    choices: Callable[[Connection, SentForm, Path], dict[str, Any]] | None = None
+    """Reads what else the template needs, from the lexicon and from the settings file."""
 
     def versions_read(self, sent: SentForm) -> Versions:
         """The version of the sense, or of the entry, that the editor was looking at."""
@@ -40,6 +46,8 @@ def _edit_sense(sent: SentForm) -> list[Change]:
     for field in changes.SENSE_FIELDS:
         read = sent.changed_list if field.is_list else sent.changed
         edited[field.name] = read(field.name)
+    edited["translations"] = outline_forms.changed_translations(sent)
+    edited["fields"] = outline_forms.changed_fields(sent)
     change = changes.EditSense(sent.number("sense"), **edited)
     return [] if _all_untouched(*edited.values()) else [change]
 
@@ -155,13 +163,28 @@ def _edit_entry(sent: SentForm) -> list[Change]:
 
 
 FORMS = {
-    "sense": DecisionForm(_edit_sense, needs_sense=True, touches_one_sense=True),
+    "sense": DecisionForm(
+        _edit_sense,
+        needs_sense=True,
+        touches_one_sense=True,
+        choices=outline_forms.choices_for_sense,
+    ),
     "status": DecisionForm(_set_status, needs_sense=True, touches_one_sense=True),
     "merge": DecisionForm(_merge_senses, needs_sense=True),
     "split": DecisionForm(_split_sense, needs_sense=True, touches_one_sense=True),
     "move": DecisionForm(_move_lines),
     "add": DecisionForm(_add_sense, needs_entry=False),
     "order": DecisionForm(_order_senses),
+    "nest": DecisionForm(outline_forms.nest_sense, needs_sense=True),
+    "refer": DecisionForm(
+        outline_forms.add_references,
+        needs_sense=True,
+        touches_one_sense=True,
+        choices=outline_forms.choices_for_reference,
+    ),
+    "unrefer": DecisionForm(
+        outline_forms.remove_reference, needs_sense=True, touches_one_sense=True
+    ),
     "frame": DecisionForm(_edit_frame, needs_sense=True, touches_one_sense=True),
     "pin": DecisionForm(_pin_examples),
     "ban": DecisionForm(_ban_examples),
@@ -170,6 +193,7 @@ FORMS = {
     "write": DecisionForm(_write_example, needs_sense=True, touches_one_sense=True),
     "correct": DecisionForm(_correct_lines),
     "supersenses": DecisionForm(_set_supersenses, parts_of_speech=(NOUN,)),
+    "gloss": DecisionForm(outline_forms.gloss_noun, parts_of_speech=(NOUN,)),
     "entry": DecisionForm(_edit_entry, parts_of_speech=HEADWORD_POS),
 }
 """By the name of the template."""

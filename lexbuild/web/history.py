@@ -60,6 +60,14 @@ def tell(change: changes.Change) -> str:
             return f"Added sense № {change.new_sense}{named}, with {lines}"
         case changes.OrderSenses():
             return f"Ordered the senses № {_listed(change.senses)}"
+        case changes.NestSense(parent=None):
+            return f"Made sense № {change.sense} a main sense"
+        case changes.NestSense():
+            return f"Put sense № {change.sense} under № {change.parent}"
+        case changes.AddReference():
+            return f"Sense № {change.sense}: {change.kind} № {change.target}"
+        case changes.RemoveReference():
+            return f"Sense № {change.sense}: no reference to № {change.target}"
         case changes.EditFrame():
             details = _tell_fields(change, but=["sense", "frame"])
             return f"Sense № {change.sense}, frame {change.frame}: {details}"
@@ -78,6 +86,8 @@ def tell(change: changes.Change) -> str:
             return f"Corrected a line: {_tell_fields(change, but=['occurrence'])}"
         case changes.SetSupersenses():
             return f"Set the supersenses to {_listed(change.supersenses) or 'those of the build'}"
+        case changes.GlossNoun():
+            return f"Sense {change.supersense}: {_tell_field('gloss', change.gloss)}"
         case changes.EditEntry():
             return f"Entry: {_tell_fields(change, but=['lemma', 'pos'])}"
         case changes.Undo():

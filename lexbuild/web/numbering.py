@@ -8,6 +8,7 @@ address lists the senses' ids in the order in which the editor first saw them.
 from dataclasses import replace
 
 from lexbuild.model.entry import Entry, Verb
+from lexbuild.model.sense_numbers import number_senses
 
 NUMBERING = r"^([0-9]{1,9}(-[0-9]{1,9})*)?$"
 """Sense ids, joined by hyphens."""
@@ -23,9 +24,10 @@ def keep_numbers(entry: Entry, numbering: str) -> tuple[Entry, str]:
     earlier = [int(sense_id) for sense_id in numbering.split("-") if sense_id]
     senses = {sense.id: sense for sense in entry.senses}
     ids = list(dict.fromkeys([*earlier, *senses]))
+    numbers = number_senses({one: senses[one].parent_id if one in senses else None for one in ids})
     numbered = [
-        replace(senses[sense_id], rank=number)
-        for number, sense_id in enumerate(ids, 1)
+        replace(senses[sense_id], rank=key, number=numbers[sense_id])
+        for key, sense_id in enumerate(ids, 1)
         if sense_id in senses
     ]
     return replace(entry, senses=numbered), "-".join(str(sense_id) for sense_id in ids)

@@ -122,6 +122,8 @@ def _show_form(
         history = read_history(connection, headword) if kind == "supersenses" else []
         ids = sent.getlist("line")
         lines = Concordance(connection, headword).named(ids) if entry and ids else []
+        settings_file = request.app.state.site.lexicon.home.settings_file
+        choices = form.choices(connection, sent, settings_file) if form.choices else {}
     sense = _chosen_sense(entry, sent)
 
     version: int | str
@@ -156,6 +158,7 @@ def _show_form(
         types=FINE,
         # The scores cannot tell which classes were ticked: a coarse one leaves fine scores alone.
         decided_supersenses=Edits(headword.lemma, history).supersenses,
+        **choices,
     )
 
 

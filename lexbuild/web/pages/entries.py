@@ -5,6 +5,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from lexbuild.lookup.spread import read_spread
 from lexbuild.lookup.surroundings import read_surroundings
 from lexbuild.model.headword import NOUN, VERB, Headword
+from lexbuild.own_fields import read_own_fields
 from lexbuild.store.entries import find_hidden_entry
 from lexbuild.tagging.sense_map import map_senses
 from lexbuild.web.pages.common import (
@@ -67,4 +68,5 @@ def _entry_page(request: Request, headword: Headword, template: str) -> Response
         if around is None:
             hidden = find_hidden_entry(connection, headword)
             return render(request, "no_entry.html", 404, entry=headword, hidden=hidden)
-    return render(request, template, entry=around.entry, around=around)
+    own_fields = read_own_fields(request.app.state.site.lexicon.home.settings_file)
+    return render(request, template, entry=around.entry, around=around, own_fields=own_fields)
