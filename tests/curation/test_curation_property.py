@@ -22,14 +22,16 @@ SEEDS = range(*map(int, os.environ.get("LEXBUILD_TEST_SEEDS", "0-3").split("-"))
 STEPS = 60
 EDITORS = ("Ana", "Bo")
 VIEWS = ("entry", "verb_sense", "verb_frame", "sense_frame", "slot_type", "example", "concordance")
+VIEWS += ("cross_reference",)
 ADDED_FRAME = "subj+obl:malgré"
 REFUSALS = re.compile(
     "the same sense|would be rejected with it|leave nothing|too few sampled|without its sense|"
-    "from the last to the first|is not pinned|is not banned"
+    "from the last to the first|is not pinned|is not banned|"
+    "Reopen it first|only two levels|is not a sub-sense|has no reference"
 )
 OUT_OF_DATE = re.compile("no longer has|has no|no use of|is a use of|may only leave words out")
 WRITTEN = """
-    SELECT concat_ws(' ', gloss, label, note) FROM verb_sense
+    SELECT concat_ws(' ', gloss, label, note, translations, fields) FROM verb_sense
     UNION ALL SELECT note FROM entry WHERE note IS NOT NULL
     UNION ALL SELECT pattern FROM sense_frame
     UNION ALL SELECT sentence FROM example"""
@@ -55,6 +57,7 @@ class Project:
 
     def __init__(self, lexicon, seed):
         self.lexicon, self.random = lexicon, Random(seed)
+        lexicon.home.settings_file.write_text("[fields.origin]")
         self.standing, self.undone = [], []
         self.corpora = set(CORPORA)
         self.corpora_of_build = {self.published_build(): set(CORPORA)}
@@ -109,7 +112,15 @@ class Project:
         frame = next((f for f in sense.frames if f.frame != ADDED_FRAME), None)
         pinned = self.last_line(c.PinExample, page) or line
         banned = self.last_line(c.BanExample, page) or line
+        target = random.choice(column(self.lexicon, "SELECT sense_id FROM verb_sense ORDER BY 1"))
+        referred = sense.references[0].sense_id if sense.references else target
         return random.choice([
+            c.NestSense(sense.id, other.id),
+            c.NestSense(other.id, random.choice([sense.id, None])),
+            c.AddReference(sense.id, target, random.choice(["synonym", "antonym"])),
+            c.RemoveReference(sense.id, referred),
+            c.EditSense(other.id, translations={random.choice(["en", "de"]): [text]}),
+            c.EditSense(other.id, fields={"origin": text}),
             c.EditSense(sense.id, gloss=text),
             c.EditSense(other.id, gloss=text),
             c.EditSense(other.id, **{random.choice(["label", "note"]): text}),
@@ -245,6 +256,35 @@ class Project:
                 elsewhere = {line for line, owner in owners.items() if owner != lemma}
                 own = {line: row for line, row in concordance.items() if row["lemma"] == lemma}
                 self.check_verb(lemma, changes, own, elsewhere)
+                self.check_outline(lemma, changes)
+
+    def check_outline(self, lemma, changes):
+        """Senses are numbered in order, and the last nesting and the last reference show."""
+        found = {sense.id: sense for sense in self.lexicon.entries(lemma)[0].senses}
+        main = None
+        for sense in found.values():
+            main = main if sense.parent_id else sense
+            assert sense.parent_id in (None, main.id) and sense.number.startswith(main.number)
+        assert len({sense.number for sense in found.values()}) == len(found)
+
+        def present(sense):
+            return column(self.lexicon, "SELECT current_sense(%s)", sense)[0]
+
+        query = "SELECT sense_id FROM verb_sense WHERE status <> 'rejected'"
+        shown = set(column(self.lexicon, query))
+        nestings = [one for one in changes if isinstance(one, c.NestSense | c.MergeSenses)]
+        if nestings and isinstance(last := nestings[-1], c.NestSense):
+            sense, parent = present(last.sense), present(last.parent)
+            if parent is None:
+                assert found[sense].parent_id is None
+            elif sense != parent and {sense, parent} <= shown:
+                # After an undo, the parent may be a sub-sense, with the sense beside it.
+                assert found[sense].parent_id in (parent, found[parent].parent_id)
+        links = [one for one in changes if isinstance(one, c.AddReference | c.RemoveReference)]
+        if links and isinstance(last := links[-1], c.AddReference):
+            sense, target = present(last.sense), present(last.target)
+            targets = [reference.sense_id for reference in found[sense].references]
+            assert (target in targets) == (target in shown and target != sense)
 
     def check_lines(self, concordance, verbs):
         """Each line is in the verb that editors last gave it, or else in the corpus's."""
