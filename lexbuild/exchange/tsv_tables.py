@@ -149,7 +149,7 @@ def tsv_tables(edition: Edition) -> list[TsvTable]:
         TsvTable(
             name="cross_references",
             header="sense_id lemma kind target_id target_lemma target_form target_number",
-            description="References from one sense to another. The target may be outside the export.",
+            description="References between senses. The target may be outside the export.",
             primary_key=("sense_id", "target_id"),
         ),
         TsvTable(
