@@ -139,6 +139,17 @@ DECLARE
         "frequency": "Sampled occurrences of the sense with the frame.",
         "pattern": "The frame with its types: [person] donne [artifact] à [person]."
     },
+    "corrected_frame": {
+        "": "The frames of senses in which an editor has set a fact.",
+        "corrected": "Which: pattern, auxiliary, mood, voices."
+    },
+    "alternation": {
+        "": "The pairs of a verb's frames that editors have linked. Each pair has a row from either side.",
+        "kind": "Such as causative: casser qqch, qqch casse.",
+        "other_sense_id": "The sense of the other frame, which may be the same.",
+        "other_frame": "The other frame.",
+        "other_idiom": "The expression that the other frame belongs to."
+    },
     "slot": {
         "": "The slots of each frame of each sense.",
         "position": "Its place in the frame.",
@@ -146,8 +157,10 @@ DECLARE
         "pronominalisation": "The pronoun that stands for it: lui, y, en, à lui.",
         "realisations": "Occurrences by form: noun, infinitive, que, question, quotation.",
         "control": "Of an infinitive: the slot that supplies its subject.",
-        "optional": "Whether the sense also has the frame without this slot.",
-        "prepositions": "Occurrences by preposition."
+        "optional": "Whether the sense also has the frame without this slot, or an editor says that it can.",
+        "prepositions": "Occurrences by preposition.",
+        "role": "The semantic role that an editor gave it: agent, theme, recipient.",
+        "corrected": "The facts that an editor has set, by column; supersenses, for its types."
     },
     "slot_type": {
         "": "The supersenses of what fills each slot.",

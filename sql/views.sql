@@ -105,9 +105,21 @@ SELECT sense_id, lemma, frame, frame.share, idiom, frame.rank AS frame_rank, fre
 FROM lexbuild.sense_frame frame JOIN lexbuild.verb_sense USING (build_id, sense_id)
 WHERE build_id = (SELECT id FROM lexbuild.published);
 
+CREATE OR REPLACE VIEW lexicon.corrected_frame AS
+SELECT sense_id, lemma, frame, idiom, frame.rank AS frame_rank, corrected
+FROM lexbuild.sense_frame frame JOIN lexbuild.verb_sense USING (build_id, sense_id)
+WHERE build_id = (SELECT id FROM lexbuild.published) AND corrected <> '{}';
+
+CREATE OR REPLACE VIEW lexicon.alternation AS
+SELECT sense_id, lemma, frame, idiom, frame.rank AS frame_rank, link.*
+FROM lexbuild.sense_frame frame JOIN lexbuild.verb_sense USING (build_id, sense_id),
+jsonb_to_recordset(alternations)
+    AS link (kind text, other_sense_id int, other_frame text, other_idiom text)
+WHERE build_id = (SELECT id FROM lexbuild.published) AND alternations <> '[]';
+
 CREATE OR REPLACE VIEW lexicon.slot AS
 SELECT sense_id, lemma, frame, slot, idiom, frame_rank, position, function, pronominalisation,
-       realisations, control, optional, prepositions
+       realisations, control, optional, prepositions, role, corrected
 FROM lexbuild.slot JOIN lexicon.sense_frame USING (sense_id, frame_rank)
 WHERE build_id = (SELECT id FROM lexbuild.published);
 

@@ -75,7 +75,9 @@ class FrameEditor:
         if edits.types:
             slots = [_retyped(slot, edits.types.get(slot.name, ())) for slot in frame.slots]
             frame = self._with_slots(frame, slots)
-        return replace(frame, pattern=edits.pattern or frame.pattern)
+        if edits.pattern:
+            frame = replace(frame, pattern=edits.pattern, corrected=["pattern"])
+        return frame
 
     def _with_slots(self, frame: SenseFrame, slots: list[Slot]) -> SenseFrame:
         present = self.language.third_person(self.lemma) or self.lemma
@@ -86,7 +88,9 @@ class FrameEditor:
 def _retyped(slot: Slot, types: Sequence[str]) -> Slot:
     if not types:
         return slot
-    return replace(slot, supersenses=dict.fromkeys(types, 1 / len(types)))
+    return replace(
+        slot, supersenses=dict.fromkeys(types, 1 / len(types)), corrected=["supersenses"]
+    )
 
 
 def _unattested_slot(name: str) -> Slot:

@@ -66,6 +66,10 @@ class Slot:
     supersenses: dict[str, float] = field(default_factory=dict)
     """The share of each among its fillers, the largest first."""
     fillers: list[Filler] = field(default_factory=list)
+    role: str | None = None
+    """Its semantic role, such as agent. Only editors give one."""
+    corrected: list[str] = field(default_factory=list)
+    """The names of those of these fields that an editor has set."""
 
 
 @dataclass(frozen=True)
@@ -98,12 +102,25 @@ class VerbFrame(Frame):
 
 
 @dataclass(frozen=True)
+class Alternation:
+    """Another frame of the verb, which an editor has linked to this one: *qqch casse*."""
+
+    kind: str
+    other_sense_id: int
+    other_frame: str
+    other_idiom: str | None = None
+
+
+@dataclass(frozen=True)
 class SenseFrame(Frame):
     """A frame counted over the sampled occurrences of one sense."""
 
     pattern: str = ""
     slots: list[Slot] = field(default_factory=list)
     examples: list[Example] = field(default_factory=list)
+    corrected: list[str] = field(default_factory=list)
+    """The names of those of these fields that an editor has set."""
+    alternations: list[Alternation] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,8 @@ GROUP_MEANINGS = {
 SIX = tuple(group for group in GROUPS if group != OUTSIDE)
 GROUP_OF = {fine: group for group, members in GROUPS.items() for fine in members}
 FINE = tuple(GROUP_OF)
+ANIMATE = ("person", "animal", "institution", "group")
+"""The fine classes that can act, and that a dictionary calls *somebody*."""
 MISC_KEYS = {"six": "Supersense", "fine": "FineSupersense", "custom": "CustomSupersense"}
 """Each inventory's attribute in the MISC column of CoNLL-U."""
 

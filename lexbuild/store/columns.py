@@ -3,6 +3,7 @@
 from typing import Any
 
 from sqlalchemy import (
+    ARRAY,
     BigInteger,
     Column,
     DateTime,
@@ -66,6 +67,11 @@ def per_use(name: str, *columns: SchemaItem) -> Table:
 
 def frame_facts() -> list[Column[Any]]:
     return [required("voices", JSONB), *texts("auxiliary", "mood", nullable=True)]
+
+
+def corrected_facts() -> Column[Any]:
+    """The names of the row's facts that an editor has set."""
+    return required("corrected", ARRAY(Text), server_default="{}")
 
 
 def slot_key() -> list[Column[Any]]:

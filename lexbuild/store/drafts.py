@@ -139,7 +139,8 @@ class _Rows:
         )
         self._add_examples(sense.id, _UNDER_NO_FRAME, sense.examples)
         for rank, frame in enumerate(sense.frames, 1):
-            self._add(tables.sense_frame, vars(frame), sense_id=sense.id, rank=rank)
+            fields = vars(frame) | {"alternations": [vars(one) for one in frame.alternations]}
+            self._add(tables.sense_frame, fields, sense_id=sense.id, rank=rank)
             self._add_slots(sense.id, rank, frame)
             self._add_examples(sense.id, rank, frame.examples)
 

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from lexbuild.model.entry import (
+    Alternation,
     ArgumentSpan,
     CrossReference,
     Entry,
@@ -38,7 +39,7 @@ def _columns(record: Any, but: Iterable[str] = ()) -> str:
 
 ENTRY_COLUMNS = _columns(Verb, but=("senses", "frames"))
 _SENSE = _columns(Sense, but=("id", "frames", "examples", "references"))
-_SENSE_FRAME = _columns(SenseFrame, but=("slots", "examples"))
+_SENSE_FRAME = _columns(SenseFrame, but=("slots", "examples", "corrected", "alternations"))
 _VERB_FRAME = _columns(VerbFrame, but=("idiom", "idiom_kind", "accepted", "reason"))
 _SLOT = _columns(Slot, but=("name", "supersenses", "fillers"))
 _EXAMPLE = _columns(Example, but=("start", "end"))
@@ -131,6 +132,7 @@ class _Reader:
         self._add_verb_frames(verbs)
         senses = self.add_senses(verbs)
         frames = self._add_sense_frames(senses)
+        self._add_frame_corrections(frames)
         self._add_slots(frames)
         self._add_examples(senses, frames)
         self._add_references(senses)
@@ -194,6 +196,16 @@ class _Reader:
             senses[sense_id].frames.append(frame)
             frames[sense_id, rank] = frame
         return frames
+
+    def _add_frame_corrections(self, frames: Mapping[_FrameKey, SenseFrame]) -> None:
+        for row in self.rows("corrected_frame", "sense_id, frame_rank, corrected", "sense_id"):
+            frames[row["sense_id"], row["frame_rank"]].corrected.extend(row["corrected"])
+
+        columns = f"sense_id, frame_rank, {_columns(Alternation)}"
+        order = 'other_sense_id, other_frame COLLATE "C", other_idiom COLLATE "C" NULLS FIRST'
+        for row in self.rows("alternation", columns, order):
+            frame = frames[row.pop("sense_id"), row.pop("frame_rank")]
+            frame.alternations.append(Alternation(**row))
 
     def _add_slots(self, frames: Mapping[_FrameKey, SenseFrame]) -> None:
         slots = {}

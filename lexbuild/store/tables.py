@@ -24,6 +24,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import JSONB
 
 from lexbuild.store.columns import (
+    corrected_facts,
     created,
     frame_facts,
     part_of,
@@ -391,6 +392,8 @@ sense_frame = per_build(
     required("frequency", Integer),
     required("share", REAL),
     required("pattern", Text),
+    corrected_facts(),
+    required("alternations", JSONB, server_default="[]"),
     *frame_facts(),
 )
 slot = per_build(
@@ -398,7 +401,8 @@ slot = per_build(
     "sense_id frame_rank slot",
     *slot_key(),
     required("position", SmallInteger),
-    *texts("function", "pronominalisation", nullable=True),
+    *texts("function", "pronominalisation", "role", nullable=True),
+    corrected_facts(),
     required("realisations", JSONB),
     Column("control", Text),
     required("optional", Boolean),

@@ -107,7 +107,7 @@ def test_the_prepositions_of_a_locative_share_one_slot():
     places = ["sur la table"] * 9 + ["dans la boîte"] * 6 + ["sous la table"] * 5
     sense = describe("mettre", [simple("met=mettre", "un livre", place) for place in places])
     (frame,) = sense.frames
-    assert frame.pattern == "[person] met [artifact] sur/dans/sous [place]"
+    assert frame.pattern == "[person] met [artifact] sur/dans/sous [artifact]"
     assert frame.slots[2].prepositions == {"sur": 9, "dans": 6, "sous": 5}
     assert {one.analysis.frame for one in sense.attestations} == {"subj+obj+obl:sur"}
 

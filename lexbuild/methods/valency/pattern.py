@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 
 from lexbuild.languages import Language
+from lexbuild.languages.pattern_layout import NOMINAL, lay_out, lay_out_group
 from lexbuild.model.entry import Slot
-from lexbuild.model.frames import FrameKey, slots_of
+from lexbuild.model.frame_groups import COMMON, FrameGroup, Position
+from lexbuild.model.frames import FrameKey
 from lexbuild.model.sentence import Sentence
 
-_SECOND_TYPE = 0.25
-_PREPOSITIONS_SHOWN = 3
+_ANYTHING = "tops"
+"""The class of the most general nouns, such as *chose*. It tells a reader nothing about a slot."""
 _PRESENT = ("Mood=Ind", "Number=Sing", "Person=3", "Tense=Pres")
-_NAMED_BY_FORM = ("infinitive", "gerund", "adjective", "question", "quotation")
+_NAMED_BY_FORM = ("infinitive", "gerund", "adjective", "question", "quotation", "clause")
 
 
 def present_tense(lemma: str, sentences: Sequence[Sentence], language: Language) -> str:
@@ -32,48 +34,31 @@ def write_pattern(
     lemma: str, present: str, key: FrameKey, slots: Sequence[Slot], language: Language
 ) -> str:
     """`present` is the verb's third person singular."""
-    if key.idiom:
-        verb = key.idiom.replace(lemma, present, 1)
-    else:
-        verb = language.cite(present, pronominal="refl" in slots_of(key.frame))
-    subject, *complements = slots
-    complements.sort(key=_reading_order)
-    dummy = language.grammar.dummy_subject
-    if subject.name == "subj":
-        verb = f"{_write_slot(subject)} {verb}"
-    elif dummy and not verb.startswith(f"{dummy} "):
-        verb = f"{dummy} {verb}"
-    written = [_write_slot(slot) for slot in complements if slot.name != "refl"]
-    return " ".join([verb, *written])
+    positions = [Position([slot]) for slot in slots]
+    return lay_out(lemma, present, key, positions, language, _write_slot)
 
 
-def _reading_order(slot: Slot) -> int:
-    """A particle comes first, then a bare recipient: *give back [person] [artifact]*."""
-    if slot.name.startswith("prt"):
-        return 0
-    return 1 if slot.name == "iobj" else 2
+def group_pattern(lemma: str, group: FrameGroup, language: Language) -> str:
+    """One pattern for several frames: *[person] donne [artifact] (à [person])*."""
+    return lay_out_group(lemma, group, language, _write_slot)
 
 
-def _write_slot(slot: Slot) -> str:
-    if slot.name.startswith("prt"):
-        return slot.name.partition(":")[2]
-    usual = next(iter(slot.realisations), "")
-    if usual in _NAMED_BY_FORM and slot.name.startswith(("attr", "xcomp", "ccomp")):
-        content = usual
-    elif slot.name == "ccomp":
-        return "[clause]" if usual == "clause" else f"{usual} [clause]"
-    elif slot.function in ("locative", "source"):
-        content = "place"
-    else:
-        content = "|".join(_main_supersenses(slot)) or "any"
-    introduced = sum(slot.prepositions.values()) * 2 > sum(slot.realisations.values())
-    prepositions = list(slot.prepositions)[:_PREPOSITIONS_SHOWN] if introduced else []
-    return f"{'/'.join(prepositions)} [{content}]".lstrip()
+def _write_slot(slot: Slot, form: str) -> str:
+    if form == NOMINAL:
+        return f"[{'|'.join(_main_supersenses(slot)) or 'any'}]"
+    if form in _NAMED_BY_FORM:
+        return f"[{form}]"
+    return f"{form} [clause]"  # Any other form is a conjunction.
 
 
 def _main_supersenses(slot: Slot) -> list[str]:
-    """The commonest, and the second if it is common too."""
-    names = list(slot.supersenses)
-    if len(names) > 1 and slot.supersenses[names[1]] >= _SECOND_TYPE:
+    """All of an editor's types. Otherwise the commonest, and the second if it is common too."""
+    names = [name for name in slot.supersenses if name != _ANYTHING]
+    if "supersenses" in slot.corrected:
+        return sorted(names)
+    names.sort(key=lambda name: (-slot.supersenses[name], name))
+    if len(names) > 1 and slot.supersenses[names[1]] >= COMMON:
         return names[:2]
+    if names and slot.supersenses[names[0]] < slot.supersenses.get(_ANYTHING, 0):
+        return []
     return names[:1]

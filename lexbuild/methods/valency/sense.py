@@ -14,7 +14,8 @@ from lexbuild.model.analysis import Analysis, ReflexiveKind
 from lexbuild.model.arguments import Argument
 from lexbuild.model.entry import Example, SenseFrame, Slot
 from lexbuild.model.evidence import Attestation
-from lexbuild.model.frames import FrameKey, reduced
+from lexbuild.model.frame_groups import with_optional_slots
+from lexbuild.model.frames import FrameKey
 
 _LEAST_SHARE = 0.03
 """Below this share of a sense, a frame that was seen only once is not shown."""
@@ -58,7 +59,7 @@ def describe_sense(
     frames = []
     for key, count in counts.items():
         analyses = [one.analysis for one in by_frame[key]]
-        slots = _describe_slots(key, analyses, counts, language, frequencies, scale)
+        slots = _describe_slots(key, analyses, language, frequencies, scale)
         frames.append(
             SenseFrame(
                 frame=key.frame,
@@ -77,7 +78,7 @@ def describe_sense(
     return SenseValency(
         form=_usual_form(lemma, frames, language),
         reflexive=reflexive,
-        frames=frames,
+        frames=with_optional_slots(frames),
         examples=chooser.best_of(attestations, favoured=in_main_frame),
         attestations=attestations,
     )
@@ -122,19 +123,16 @@ def _count_frames(
 def _describe_slots(
     key: FrameKey,
     analyses: Sequence[Analysis],
-    shown_frames: Mapping[FrameKey, int],
     language: Language,
     frequencies: Mapping[str, int],
     scale: float,
 ) -> list[Slot]:
     slots = []
     for name in key.frame.split("+"):
-        without_slot = FrameKey(reduced(key.frame, name), key.idiom)
         slots.append(
             describe_slot(
                 name,
                 _arguments_of_slot(analyses, key.frame, name),
-                optional=name != "refl" and without_slot in shown_frames,
                 grammar=language.grammar,
                 frequencies=frequencies,
                 scale=scale,

@@ -8,16 +8,15 @@ from lexbuild.languages.generic.grammar import Grammar
 from lexbuild.methods.valency.facts import usual
 from lexbuild.model.arguments import Argument, Cue
 from lexbuild.model.entry import Filler, Slot
+from lexbuild.model.supersenses import ANIMATE
 
 _PLACES = ("artifact", "object", "body", "part", "plant", "substance")
-_ANIMATE = ("person", "animal", "institution", "group")
 _MANNERS = ("attribute", "feeling")
 
 
 def describe_slot(
     name: str,
     arguments: Sequence[Argument],
-    optional: bool,
     grammar: Grammar,
     frequencies: Mapping[str, int],
     scale: float,
@@ -33,7 +32,6 @@ def describe_slot(
         pronominalisation=_pronominalisation(name, spoken, grammar),
         realisations=dict(Counter(_realisation(argument) for argument in spoken).most_common()),
         control=_control(name, spoken),
-        optional=optional,
         prepositions=dict(prepositions.most_common()),
         supersenses={name: count / types.total() for name, count in types.most_common()},
         fillers=_rank_fillers(spoken, frequencies, scale),
@@ -97,7 +95,7 @@ def _function(name: str, arguments: Sequence[Argument], grammar: Grammar) -> str
         people = Counter(a.realisation for a in arguments if a.supersense == "person")
         stressed = people["pronoun"] if grammar.clitics else 0
         clitics = people["clitic"] > max(stressed, len(arguments) / 10)
-        if clitics or (share(*_ANIMATE) >= 0.5 and not stressed and not names_places(arguments)):
+        if clitics or (share(*ANIMATE) >= 0.5 and not stressed and not names_places(arguments)):
             return "dative"
     if share("quantity", "time") >= 0.5:
         return "measure"
