@@ -1,22 +1,18 @@
 """A static dictionary: a page for each initial, or a single page if the path ends in .html."""
 
-from typing import Any
+from functools import partial
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2 import Environment
 
-from lexbuild.exchange import facts, ids
+from lexbuild.exchange import ids
 from lexbuild.exchange.destination import Destination
 from lexbuild.exchange.edition import Edition
-from lexbuild.exchange.markup import legible
-from lexbuild.exchange.sense_fields import further_values
-from lexbuild.model.headword import Headword, PartOfSpeech
-from lexbuild.model.noun_senses import noun_senses
-from lexbuild.model.sense_texts import field_text, translations_text
+from lexbuild.exchange.html_templates import new_environment, printed_entry
+from lexbuild.model.entry import CrossReference
+from lexbuild.model.headword import VERB, Headword, PartOfSpeech
 from lexbuild.model.sentence import search_key
-from lexbuild.own_fields import titled_values
-from lexbuild.store.schema import resource
 
+_TEMPLATE_OF_LAYOUT = {"evidence": "page.html", "dictionary": "dictionary_page.html"}
 _OTHER = "other"
 
 
@@ -25,7 +21,8 @@ def write(edition: Edition, destination: Destination) -> int:
     for headword in edition.headwords:
         letters.setdefault(_initial(headword.lemma), []).append(headword)
     single = destination.path.suffix.lower() in (".html", ".htm")
-    template = _environment(edition, letters, single).get_template("page.html")
+    environment = _environment(edition, letters, single)
+    template = environment.get_template(_TEMPLATE_OF_LAYOUT[edition.selection.layout])
     if single:
         with destination.text_file() as stream:
             stream.writelines(template.generate(front=True, shown=list(letters)))
@@ -62,32 +59,23 @@ def _environment(edition: Edition, letters: dict[str, list[Headword]], single: b
             return None
         return address(_initial(lemma), anchor or ids.entry_id(headword))
 
-    environment = Environment(
-        loader=FileSystemLoader(resource("exports") / "html"),
-        autoescape=True,
-        finalize=_without_controls,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["percent"] = "{:.0%}".format
-    environment.filters["thousands"] = "{:,}".format
-    environment.filters.update(
-        field_text=field_text, translations_text=translations_text, titled_values=titled_values
-    )
+    def link_to_sense(reference: CrossReference) -> str | None:
+        return link(reference.lemma, VERB, ids.target_id(reference))
+
+    environment = new_environment()
     environment.globals.update(
         edition=edition,
         letters=letters,
         single=single,
         address=address,
         link=link,
-        ids=ids,
-        facts=facts,
-        noun_senses=noun_senses,
-        further_values=further_values,
+        link_to_sense=link_to_sense,
+        printed_entry=partial(
+            printed_entry,
+            language=edition.language,
+            own_fields=edition.own_fields,
+            link=link_to_sense,
+            with_status=not edition.selection.approved_only,
+        ),
     )
     return environment
-
-
-def _without_controls(value: Any) -> Any:
-    return legible(value) if isinstance(value, str) and not isinstance(value, Markup) else value

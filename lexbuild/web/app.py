@@ -5,6 +5,7 @@ from importlib.metadata import version
 from fastapi import Depends, FastAPI
 from starlette.staticfiles import StaticFiles
 
+from lexbuild.exchange.html_templates import TEMPLATES
 from lexbuild.web.failures import EXPECTED, failure
 from lexbuild.web.gate import Gate
 from lexbuild.web.pages import (
@@ -16,6 +17,7 @@ from lexbuild.web.pages import (
     entries,
     finding,
     history,
+    printed,
     review,
     sentences,
     signing_in,
@@ -28,6 +30,7 @@ from lexbuild.web.site import Site
 _PAGES = (
     finding,
     entries,
+    printed,
     concordance,
     curation,
     history,
@@ -58,5 +61,6 @@ def create_app(site: Site) -> FastAPI:
         app.include_router(
             module.router, dependencies=[Depends(check_page_parameters)], include_in_schema=False
         )
+    app.mount("/static/exports", StaticFiles(directory=TEMPLATES))
     app.mount("/static", StaticFiles(directory=STATIC))
     return app

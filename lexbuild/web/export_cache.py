@@ -14,7 +14,17 @@ from lexbuild.model.typed_text import one_of
 from lexbuild.store.quoting import quoting_state
 from lexbuild.store.state import read_state
 
-_SUFFIXES = {"tsv": "tsv.zip", "html": "html.zip", "jsonld": "jsonld", "xlsx": "xlsx"}
+# Beside the formats, the workbench offers two of them with an option.
+_VARIANTS = {"dictionary": ["html", "--layout=dictionary"], "lines": ["tsv", "--lines"]}
+DOWNLOADS = [*FORMATS, *_VARIANTS]
+_SUFFIXES = {
+    "tsv": "tsv.zip",
+    "html": "html.zip",
+    "jsonld": "jsonld",
+    "xlsx": "xlsx",
+    "dictionary": "dictionary.html",
+    "lines": "lines.tsv.zip",
+}
 _KEPT = 8
 
 
@@ -23,7 +33,7 @@ def profiles() -> list[str]:
 
 
 def suffix_of(format: str) -> str:
-    one_of(format, FORMATS, "The format")
+    one_of(format, DOWNLOADS, "The format")
     return _SUFFIXES.get(format, f"{format}.xml")
 
 
@@ -40,7 +50,7 @@ def export_file(lexicon: Lexicon, format: str, profile: str, release: str) -> Pa
     if file.exists():
         return file
 
-    _run_export(home, [format, f"-o{file}", *options])
+    _run_export(home, [*_VARIANTS.get(format, [format]), f"-o{file}", *options])
     with lexicon.database.snapshot() as connection:
         quoting_has_changed = quoting_state(connection) != quoting
     if quoting_has_changed:

@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse
 
+from lexbuild.exchange.html_templates import TEMPLATES
 from lexbuild.model.entry import ENTRY_STATUSES, SENSE_STATUSES
 from lexbuild.model.noun_senses import noun_senses
 from lexbuild.model.sense_texts import field_text, label_lists, remarks, translations_text
@@ -24,7 +25,8 @@ STATIC = Path(__file__).with_name("static")
 
 def _static_version() -> str:
     """Static files are cached for good, under an address that changes with them."""
-    contents = b"".join(file.read_bytes() for file in sorted(STATIC.iterdir()))
+    files = [*sorted(STATIC.iterdir()), TEMPLATES / "dictionary_entry.css"]
+    contents = b"".join(file.read_bytes() for file in files)
     return sha256(contents).hexdigest()[:8]
 
 

@@ -1,6 +1,7 @@
 """What editors add to an entry reaches every export, or the export says that it does not."""
 
 import csv
+import re
 
 import pytest
 import rdflib
@@ -53,6 +54,10 @@ class Edited:
 @pytest.fixture(scope="module")
 def edited(demo, databases, tmp_path_factory):
     return Edited(copy_of(demo, databases, tmp_path_factory.mktemp("edited")))
+
+
+def words(element):
+    return " ".join(element.text_content().split())
 
 
 def rows(path):
@@ -161,6 +166,35 @@ def test_the_pages_of_evidence_have_all_of_it(edited, tmp_path):
     text = page.xpath(f"string(//*[@id='sense-{edited.sub}'])")
     for part in ("1a.", "Étym.: volare & co", "fly; soar, up", "porter 1", "tirer 1"):
         assert part in text
+
+
+def test_the_dictionary_layout_has_all_of_it_and_no_figures(edited, tmp_path):
+    site = edited.export("html", tmp_path / "site", layout="dictionary")
+    assert CHECKS["html"](site) == []
+    page = html.parse(site / "v.html")
+    head, sub = page.xpath("//article/p")[:2]
+    assert words(head) == "1 Aller <vite>. draft"
+    assert words(sub).startswith("a aéro. fam. ")
+    assert words(sub).endswith(
+        "Étym. volare & co aspect activité en fly; soar, up syn. tirer 1 ant. porter 1 ✓"
+    )
+    first, *others = [words(pattern) for pattern in sub.find_class("construction")]
+    assert re.match("(qqn|qqch).* vole", first) and "ça vole malgré tout" in others
+    [sentence] = column(edited.lexicon, "SELECT sentence FROM example WHERE pinned")
+    assert [words(example) for example in sub.find_class("example")] == [sentence]
+    assert sub.xpath(".//a/@href") == [f"p.html#sense-{edited.inside}"]
+    text = words(page.find("//main"))
+    assert not re.search(r"%|subj\+|\[", text)
+    assert senses(edited.lexicon)[edited.sub].label not in text
+    assert "Bête à plumes." in words(html.parse(site / "o.html").find("//article"))
+
+
+def test_a_dictionary_of_approved_senses_has_no_marks(edited, tmp_path):
+    path = edited.export("html", tmp_path / "all.html", layout="dictionary", approved_only=True)
+    [sense] = html.parse(path).xpath("//article/p")
+    assert words(sense).startswith("1 aéro.") and not sense.find_class("state")
+    with pytest.raises(LexbuildError, match="is for the format html"):
+        edited.export("tei", tmp_path / "out.xml", layout="dictionary")
 
 
 def test_translations_and_own_fields_come_back_from_a_workbook(demo_copy, tmp_path):

@@ -265,3 +265,15 @@ def test_no_cell_begins_as_a_formula(lexicon, tmp_path):
         cells.update(texts.stack().dropna())
     assert {"'=somme", "'-R&D", f"'{awkward.DIALOGUE}", "'@Léa prend l'air."} <= cells
     assert [cell for cell in cells if cell[0] in "=+-@"] == []
+
+
+def test_the_dictionary_layout_shows_users_text_as_text_and_idioms_as_subentries(lexicon, tmp_path):
+    tree = html.parse(lexicon.export("html", tmp_path / "all.html", layout="dictionary").path)
+    assert tree.xpath("//main//script") == []
+    assert tree.xpath("string(//*[@id='sense-2']/i)") == awkward.DIALOGUE
+    assert tree.xpath("string(//*[@id='sense-2']/*[@class='definition'])") == in_xml(awkward.GLOSS)
+    assert tree.xpath("//*[@id='verb-prendre']//*[@class='phrase']/text()") == [
+        "se prendre",
+        "prendre l'air",
+    ]
+    assert "REJETÉ" not in tree.xpath("string(//main)")

@@ -49,6 +49,10 @@ def test_an_entry_is_completed_in_its_forms(demo_copy):
         assert shown == ["<volare>", "activité", "fly; soar", "porter 1 Remove"]
         assert senses(demo_copy, "porter")[target].references[0].number == "1a"
 
+        [preview] = page.xpath("//*[@id='printed']/@data-load")
+        [printed] = texts(web.page(preview), "//article/p[2]")
+        assert printed.endswith("Étym. <volare> aspect activité en fly; soar ant. porter 1 draft")
+
         send(web, form("unrefer", sense=sense, target=target))
         send(web, form("sense", sense=sense), **{"field.aspect": []})
         edited = senses(demo_copy)[sense]

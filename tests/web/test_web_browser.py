@@ -1,9 +1,11 @@
 """An editor's day, in a real Chromium."""
 
 import re
+from collections import Counter
 from pathlib import Path
 from shutil import which
 
+import pypdfium2
 import pytest
 from conftest import wait_until
 from curating import column, members, senses
@@ -16,6 +18,7 @@ from lexbuild.store.decisions import lock_decisions
 
 CHROMIUM = next(filter(None, map(which, ("chromium", "chromium-browser", "google-chrome"))), None)
 PATIENCE = 240_000
+POINTS_IN_A_MILLIMETRE = 72 / 25.4
 
 pytestmark = [
     pytest.mark.slow,
@@ -298,3 +301,25 @@ def test_filters_search_and_columns_hold_for_a_reader(demo_copy, new_page):
         expect(page.get_by_role("option", name="adopter")).to_be_visible()
         page.keyboard.press("Enter")
         expect(page.get_by_role("heading", level=1)).to_have_text("adoptxr search")
+
+
+def test_a_printed_dictionary_has_running_heads_and_loses_no_word(demo, new_page, tmp_path):
+    filters = {"pos": "verb", "min_frequency": 4, "layout": "dictionary"}
+    page = new_page()
+    page.goto(demo.export("html", tmp_path / "all.html", **filters).path.as_uri())
+    headwords = page.locator("article").evaluate_all("all => all.map(one => one.dataset.headword)")
+    letters_on_screen = re.sub(r"\W", "", page.locator("main").inner_text()).casefold()
+
+    sheets = pypdfium2.PdfDocument(page.pdf(prefer_css_page_size=True))
+    assert len(sheets) > 1
+    printed = sheets[0].get_textpage().get_text_range()
+    places = []
+    for number in range(2, len(sheets) + 1):
+        sheet = sheets[number - 1].get_textpage()
+        foot_of_head = sheets[number - 1].get_height() - 21 * POINTS_IN_A_MILLIMETRE
+        first, folio, last = sheet.get_text_bounded(bottom=foot_of_head).split()
+        assert int(folio) == number
+        places += [headwords.index(first), headwords.index(last)]
+        printed += sheet.get_text_bounded(top=foot_of_head)
+    assert places == sorted(places) and places[-1] == len(headwords) - 1
+    assert not Counter(letters_on_screen) - Counter(printed.casefold())

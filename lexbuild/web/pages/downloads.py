@@ -4,11 +4,10 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 
 from lexbuild.errors import LexbuildError
-from lexbuild.exchange import FORMATS
 from lexbuild.model.typed_text import one_of
 from lexbuild.store.builds import require_published
 from lexbuild.store.overview import list_releases
-from lexbuild.web.export_cache import export_file, profiles, suffix_of
+from lexbuild.web.export_cache import DOWNLOADS, export_file, profiles, suffix_of
 from lexbuild.web.pages.common import reading
 from lexbuild.web.rendering import render
 from lexbuild.web.site import Here, in_turn
@@ -24,7 +23,7 @@ def downloads(request: Request, profile: str = "", release: str = "") -> Respons
         raise LexbuildError(f"There is no release named {release!r}.")
     if profile:
         one_of(profile, profiles(), "The profile")
-    formats = {format: suffix_of(format) for format in FORMATS}
+    formats = {format: suffix_of(format) for format in DOWNLOADS}
     return render(request, "download.html", formats=formats, profiles=profiles(), releases=releases)
 
 
