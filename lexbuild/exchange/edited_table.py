@@ -24,6 +24,7 @@ _ENCRYPTED = 0x1
 _LARGEST_PACKED_TABLE = 200_000_000
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _SAVED_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""The first of these that can decode a file is taken."""
 # A spreadsheet may save 1234 as 1 234, as 1,234 or as 1234.00.
 _SENSE_ID = re.compile(r"(?P<whole>[0-9]{1,3}(?:[ ,.'][0-9]{3})+|[0-9]+)(?:[.,]0{1,2})?")
 
@@ -99,10 +100,10 @@ def _sheets_in_workbook(path: Path) -> list[_Sheet]:
 
 def _delimited(path: Path, encoding: str | None) -> _Sheet:
     if encoding is None:
-        guess = charset_normalizer.from_path(
-            path, cp_isolation=_SAVED_ENCODINGS, threshold=1
-        ).best()
-        encoding = guess.encoding if guess else "utf-8"
+        matches = charset_normalizer.from_path(path, cp_isolation=_SAVED_ENCODINGS, threshold=1)
+        # Its own favourite can be cp1252 for good UTF-8, since any bytes are valid in that.
+        possible = {name for match in matches for name in match.could_be_from_charset}
+        encoding = next((name for name in _SAVED_ENCODINGS if name in possible), "utf-8")
     return read_delimited("".join(read_lines(path, encoding)), "sense[_ ]id")
 
 

@@ -42,7 +42,8 @@ def look_up(connection: Connection, word: str) -> list[Entry]:
 
 
 def look_up_verb(connection: Connection, word: str) -> Verb:
-    for entry in look_up(connection, word):
+    """The verb that a word is, or is a form of, even if the word is a noun too."""
+    for entry in [*look_up(connection, word), *_entries_of_form(connection, normalise(word))]:
         if isinstance(entry, Verb):
             return entry
     raise LexbuildError(f"The lexicon has no verb {word!r}.")

@@ -42,7 +42,7 @@ def test_an_entry_is_completed_in_its_forms(demo_copy):
 
         assert form("refer", sense=sense).xpath("//input[@name='target']"), "some are proposed"
         assert "no entry" in error_in(form("refer", sense=sense, verb="xyzzy"))
-        listed = form("refer", sense=sense, verb="portait")
+        listed = form("refer", sense=sense, verb="porte")
         assert str(target) in listed.xpath("//input[@name='target']/@value")
         page = send(web, listed, target=target, relation="antonym", both_ways="yes")
         shown = texts(page, f"//*[@id='sense-{sense}']/dl[@class='details']/dd")
