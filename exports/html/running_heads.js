@@ -54,12 +54,8 @@ function cutOverflow(text) {
   while (range.startContainer !== text && !hasTextBefore(range, range.startContainer)) {
     range.setStartBefore(range.startContainer);
   }
-  const start = range.startContainer;
-  const isInsideParagraph = (start.closest ? start : start.parentElement).closest("p") !== null;
   range.setEnd(text, text.childNodes.length);
-  const rest = range.extractContents();
-  if (isInsideParagraph) rest.querySelector("p").classList.add("continued");
-  return rest;
+  return range.extractContents();
 }
 
 function finishSheet(text, number) {
