@@ -32,6 +32,7 @@ def new_environment() -> Environment:
     environment.filters.update(
         percent="{:.0%}".format,
         thousands="{:,}".format,
+        tied=printing.with_tied_signs,
         field_text=field_text,
         translations_text=translations_text,
         titled_values=titled_values,

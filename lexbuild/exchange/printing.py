@@ -1,5 +1,6 @@
 """Choose what a printed entry shows: its headword, and a few of its patterns and examples."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,12 +14,18 @@ _LEAST_SHARE = 0.15
 """A rarer pattern is printed only if an editor has worked on it."""
 _MOST_EXAMPLES = 2
 """Of a sense in which no editor has pinned any."""
+_SPACE_BESIDE_A_SIGN = re.compile("(?<=«) | (?=[»;:!?])")
 
 
 class Construction(NamedTuple):
     pattern: str | None
     """None for the examples that are under none of the sense's frames."""
     examples: list[Example]
+
+
+def with_tied_signs(text: str) -> str:
+    """French sets some signs off with a space, at which a line must not break."""
+    return _SPACE_BESIDE_A_SIGN.sub("\N{NO-BREAK SPACE}", text)
 
 
 def headword_of(verb: Verb) -> str:

@@ -181,7 +181,7 @@ def test_the_dictionary_layout_has_all_of_it_and_no_figures(edited, tmp_path):
     first, *others = [words(pattern) for pattern in sub.find_class("construction")]
     assert re.match("(qqn|qqch).* vole", first) and "ça vole malgré tout" in others
     [sentence] = column(edited.lexicon, "SELECT sentence FROM example WHERE pinned")
-    assert [words(example) for example in sub.find_class("example")] == [sentence]
+    assert [words(example) for example in sub.find_class("example")] == [" ".join(sentence.split())]
     assert sub.xpath(".//a/@href") == [f"p.html#sense-{edited.inside}"]
     text = words(page.find("//main"))
     assert not re.search(r"%|subj\+|\[", text)
