@@ -94,7 +94,7 @@ def tsv_tables(edition: Edition) -> list[TsvTable]:
             name="senses",
             header=(
                 f"sense_id lemma rank {' '.join(editable)} share sample_size confidence "
-                f"form reflexive outside_id entry_id number parent_id {details} revision"
+                f"form reflexive outside_id number parent_id {details} entry_id revision"
             ),
             description=(
                 "Verb senses. lexbuild import reads edits to the columns "

@@ -57,8 +57,8 @@ def _add_senses(
     book: Workbook, edition: Edition, headwords: list[Headword], notes: list[str]
 ) -> None:
     editable = [*editable_columns(), *edition.detail_columns]
-    columns = ["sense_id", "lemma", "rank", "number", *editable]
-    columns += ["share", "pattern", "example", "source", "revision"]
+    columns = ["sense_id", "lemma", "rank", *editable]
+    columns += ["share", "pattern", "example", "source", "number", "revision"]
     sheet = book.add_worksheet("senses")
     # In a cell of this format, what an editor types is neither a formula nor a date.
     text_format = book.add_format({"num_format": "@", "bg_color": "#fffbe6"})

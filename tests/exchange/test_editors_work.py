@@ -183,10 +183,10 @@ def test_the_dictionary_layout_has_all_of_it_and_no_figures(edited, tmp_path):
     [sentence] = column(edited.lexicon, "SELECT sentence FROM example WHERE pinned")
     assert [words(example) for example in sub.find_class("example")] == [" ".join(sentence.split())]
     assert sub.xpath(".//a/@href") == [f"p.html#sense-{edited.inside}"]
-    text = words(page.find("//main"))
+    text = words(page.find(".//main"))
     assert not re.search(r"%|subj\+|\[", text)
     assert senses(edited.lexicon)[edited.sub].label not in text
-    assert "Bête à plumes." in words(html.parse(site / "o.html").find("//article"))
+    assert "Bête à plumes." in words(html.parse(site / "o.html").find(".//article"))
 
 
 def test_a_dictionary_of_approved_senses_has_no_marks(edited, tmp_path):
