@@ -30,13 +30,13 @@ def tidy_translations(given: Mapping[str, Sequence[str]] | None) -> dict[str, li
 class FieldChecker:
     """Checks the values of the project's own fields against its settings file."""
 
-    def __init__(self, connection: Connection, settings_file: Path) -> None:
+    def __init__(self, connection: Connection, settings_file: Path | None) -> None:
         self.connection = connection
         self.settings_file = settings_file
 
     @cached_property
     def declared(self) -> dict[str, OwnField]:
-        return read_own_fields(self.settings_file)
+        return read_own_fields(self.settings_file) if self.settings_file else {}
 
     def check_all(self, wanted: Iterable[Change]) -> Iterator[Change]:
         for change in wanted:

@@ -67,7 +67,8 @@ def import_senses(
             versions: dict[Any, int] = {
                 edit.sense_id: senses[edit.sense_id].sense.version for edit in edits
             }
-            record(connection, [_change(edit, checker) for edit in edits], attribution, versions)
+            wanted = [_change(edit, checker) for edit in edits]
+            record(connection, wanted, attribution, versions, settings_file=checker.settings_file)
         edited = [row for row in rows if row.is_edited(row.present_cells(senses))]
         remember_imported_rows(connection, [(row.sense_id, row.fingerprint) for row in edited])
     return edits

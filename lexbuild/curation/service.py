@@ -4,6 +4,7 @@ import getpass
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from sqlalchemy import Connection
 
@@ -54,8 +55,10 @@ def decide(
 ) -> Outcome:
     """Record all the changes or none, in a transaction of their own."""
     with database.engine.connect() as connection:
-        checked = FieldChecker(connection, database.home.settings_file).check_all(wanted)
-        outcome = record(connection, checked, signature, versions, preview)
+        settings_file = database.home.settings_file
+        outcome = record(
+            connection, wanted, signature, versions, preview, settings_file=settings_file
+        )
         if not preview:
             connection.commit()
         return outcome
@@ -67,14 +70,17 @@ def record(
     signature: Attribution,
     versions: Versions,
     preview: bool = False,
+    *,
+    settings_file: Path | None = None,
 ) -> Outcome:
     """Record changes inside the caller's transaction, which a preview must not commit.
 
-    `wanted` is read one change at a time, while no other editor can decide anything.
+    `wanted` is read one change at a time, while no other editor can decide anything. Without
+    the settings file that declares them, the project's own fields are refused.
     """
     log.lock_decisions(connection)
     batch = Batch(connection, signature, versions)
-    for change in wanted:
+    for change in FieldChecker(connection, settings_file).check_all(wanted):
         batch.add(change)
     decisions = log.read_batch(connection, batch.id)
     by_entry: dict[Headword, list[Decision]] = {}
