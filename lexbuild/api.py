@@ -159,6 +159,14 @@ class Lexicon:
 
         return build_lexicon(self.database, chosen, self.progress)
 
+    @property
+    def language(self) -> str:
+        """Its ISO 639 code."""
+        from lexbuild.corpus.catalogue import choose_language
+
+        with self.database.snapshot() as connection:
+            return choose_language(connection, None)
+
     def entries(self, lemma: str, release: str | None = None) -> list[Entry]:
         """The verb, the noun, or both."""
         with self.database.snapshot(release) as connection:

@@ -82,3 +82,13 @@ def visiting(lexicon):
 def total(page):
     """The number of items that a list says it has."""
     return int(texts(page, "//*[@id='total']")[0].split()[0])
+
+
+def send(web, form_page, status=200, **typed):
+    """Send a form as a browser would, with some of its fields changed."""
+    [form] = form_page.xpath("//form[contains(@class, 'decision')]")
+    fields = {}
+    for name, value in form.form_values():
+        fields.setdefault(name, []).append(value)
+    action = "/decide/" + form.action.rpartition("/")[2]
+    return web.submit(action, status, **(fields | typed))

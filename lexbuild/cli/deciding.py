@@ -101,7 +101,9 @@ def report(outcome: "Outcome", preview: bool) -> None:
     """Say what was recorded, or what would be."""
     if preview:
         _list_decisions("Would be decision", outcome.decisions)
-        differences = unified_diff(_lines(outcome.before), _lines(outcome.after), lineterm="")
+        language = open_lexicon().language
+        before, after = _lines(outcome.before, language), _lines(outcome.after, language)
+        differences = unified_diff(before, after, lineterm="")
         for line in islice(differences, _LINES_THAT_NAME_FILES, None):
             print(line)
         print("Nothing was recorded.")
@@ -128,8 +130,8 @@ def _list_decisions(heading: str, decisions: Iterable[Decision]) -> None:
         print(f"{heading} {made.id}, {made.entry.lemma}: {what}")
 
 
-def _lines(entries: Iterable[Entry]) -> list[str]:
+def _lines(entries: Iterable[Entry], language: str) -> list[str]:
     lines = []
     for entry in entries:
-        lines += entry_text(entry, full=True).splitlines()
+        lines += entry_text(entry, language, full=True).splitlines()
     return lines

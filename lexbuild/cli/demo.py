@@ -38,7 +38,7 @@ def demo(
         lemmas = lemmas_to_show(connection)
         line = line_to_show(connection, lemmas[0])
     for lemma in lemmas:
-        print_entries(lexicon.entries(lemma))
+        print_entries(lexicon.entries(lemma), lexicon.language)
     _suggest(lexicon, lemmas[0], line)
 
 

@@ -1,4 +1,4 @@
-"""lexbuild frame, example, occurrence and entry."""
+"""lexbuild example, occurrence and entry."""
 
 from typing import Annotated
 
@@ -8,51 +8,13 @@ from lexbuild.cli.deciding import Occurrences, Query, Text, chosen, decision, pa
 from lexbuild.model import changes
 from lexbuild.model.changes import Change
 
-frames = typer.Typer(help="Correct the frames of a sense.", no_args_is_help=True)
 examples = typer.Typer(help="Choose and write examples.", no_args_is_help=True)
 occurrences = typer.Typer(help="Correct the analysis of occurrences.", no_args_is_help=True)
 entries = typer.Typer(help="Correct whole entries, and share the work.", no_args_is_help=True)
 
-Idiom = Annotated[str | None, typer.Option(help="The expression that the frame belongs to.")]
-Types = Annotated[
-    list[str] | None, typer.Option("--type", help="As in obj=person,animal. May be repeated.")
-]
 InSense = Annotated[int | None, typer.Option(help="Default: the sense that it is in.")]
 Lemmas = Annotated[list[str] | None, typer.Argument(help="Headwords.")]
 Pos = Annotated[str | None, typer.Option(help="verb or noun, if the lemma is both.")]
-
-
-def _types(given: list[str] | None) -> dict[str, list[str]]:
-    by_slot = pairs(given, example="obj=person,animal")
-    return {slot: names.split(",") for slot, names in by_slot.items()}
-
-
-@frames.command("accept")
-@frames.command("add")
-@decision
-def accept_frame(
-    sense: int, frame: str, idiom: Idiom = None, pattern: Text = None, types: Types = None
-) -> list[Change]:
-    """Keep a frame in a sense, however rare it is, and even if the corpus lacks it."""
-    return [
-        changes.EditFrame(sense, frame, idiom, accepted=True, pattern=pattern, types=_types(types))
-    ]
-
-
-@frames.command("reject")
-@decision
-def reject_frame(sense: int, frame: str, idiom: Idiom = None) -> list[Change]:
-    """Take a frame out of a sense, and out of the verb if no other sense has it."""
-    return [changes.EditFrame(sense, frame, idiom, accepted=False)]
-
-
-@frames.command("edit")
-@decision
-def edit_frame(
-    sense: int, frame: str, idiom: Idiom = None, pattern: Text = None, types: Types = None
-) -> list[Change]:
-    """Reword a frame's pattern, or retype its slots."""
-    return [changes.EditFrame(sense, frame, idiom, pattern=pattern, types=_types(types))]
 
 
 @examples.command()

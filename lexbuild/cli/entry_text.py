@@ -7,24 +7,24 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from typer import style
 
+from lexbuild.languages import Language, load_language
+from lexbuild.methods.valency.pattern import group_pattern
 from lexbuild.model.entry import (
     Entry,
     Example,
     Noun,
     Sense,
-    SenseFrame,
     Slot,
     Verb,
     VerbFrame,
     telling_first,
 )
+from lexbuild.model.frame_groups import FrameGroup, alternation_texts, group_frames, main_groups
 from lexbuild.model.noun_senses import noun_senses
 from lexbuild.model.sense_texts import field_text, label_lists, remarks, translations_text
 
 _NARROWEST = 40
 _WIDEST = 110
-_FRAMES = 3
-_LEAST_FRAME_SHARE = 0.08
 _FILLERS = 6
 _TYPES = 3
 _NOUN_EXAMPLES = 2
@@ -36,14 +36,14 @@ _UNDER_SENSE = 5
 _UNDER_FRAME = 7
 
 
-def print_entries(entries: Sequence[Entry], full: bool = False) -> None:
+def print_entries(entries: Sequence[Entry], language: str, full: bool = False) -> None:
     for entry in entries:
-        print(entry_text(entry, full), end="\n\n")
+        print(entry_text(entry, language, full), end="\n\n")
 
 
-def entry_text(entry: Entry, full: bool = False) -> str:
+def entry_text(entry: Entry, language: str, full: bool = False) -> str:
     """With `full`, it has every frame and example, and all that is known of the slots."""
-    setter = _TextSetter(full)
+    setter = _TextSetter(load_language(language), full)
     lines = setter.verb(entry) if isinstance(entry, Verb) else setter.noun(entry)
     return "\n".join(lines)
 
@@ -51,7 +51,8 @@ def entry_text(entry: Entry, full: bool = False) -> str:
 class _TextSetter:
     """Gives the lines of an entry, wrapped to the width of the terminal."""
 
-    def __init__(self, full: bool) -> None:
+    def __init__(self, language: Language, full: bool) -> None:
+        self.language = language
         self.full = full
         columns = shutil.get_terminal_size(fallback=(_WIDEST, 0)).columns
         self.width = max(_NARROWEST, min(_WIDEST, columns))
@@ -123,37 +124,39 @@ class _TextSetter:
         for target in sense.references:
             named = f"{target.form} {target.number} (sense {target.sense_id})"
             yield self._wrap(_UNDER_SENSE, f"{target.kind}: {named}")
-        for frame in self._frames_to_show(sense):
-            yield from self._frame(frame)
+        groups = group_frames(sense.frames)
+        is_shown_whole = self.full or sense.version  # As is any that an editor has worked on.
+        for group in groups if is_shown_whole else main_groups(groups):
+            yield from self._group(verb, group)
         yield from self._examples(_UNDER_SENSE, sense.examples)
 
-    def _frames_to_show(self, sense: Sense) -> list[SenseFrame]:
-        if self.full or sense.version:  # What an editor has worked on is shown whole.
-            return sense.frames
-        main = [frame for frame in sense.frames[:_FRAMES] if frame.share >= _LEAST_FRAME_SHARE]
-        return main or sense.frames[:1]
-
-    def _frame(self, frame: SenseFrame) -> Iterator[str]:
-        facts: list[str | None] = [f"{frame.frame} {frame.share:.0%}"]
-        if self.full:
-            if frame.auxiliary:
-                facts.append(f"auxiliary {frame.auxiliary}")
-            facts.append(frame.mood)
-            facts.extend(frame.voices)
-        yield self._wrap(_UNDER_SENSE, f"{frame.pattern}   {_joined(facts)}")
-        for slot in frame.slots:
-            description = self._slot(slot)
+    def _group(self, verb: Verb, group: FrameGroup) -> Iterator[str]:
+        facts: list[str | None] = [f"{frame.frame} {frame.share:.0%}" for frame in group.frames]
+        if self.full or group.corrected - {"pattern"}:
+            if group.auxiliary:
+                facts.append(f"auxiliary {group.auxiliary}")
+            facts.append(group.mood)
+            facts.extend(group.voices)
+        pattern = group_pattern(verb.lemma, group, self.language)
+        yield self._wrap(_UNDER_SENSE, f"{pattern}   {_joined(facts)}")
+        for slot in group.slots:
+            description = self._slot(slot, group.is_optional(slot.name))
             if description:
                 yield self._wrap(_UNDER_FRAME, f"{slot.name}: {description}")
-        yield from self._examples(_UNDER_FRAME, frame.examples)
+        for text in alternation_texts(verb, group):
+            yield self._wrap(_UNDER_FRAME, text)
+        yield from self._examples(_UNDER_FRAME, group.examples)
 
-    def _slot(self, slot: Slot) -> str:
+    def _slot(self, slot: Slot, is_optional: bool) -> str:
         fillers = ", ".join(filler.lemma for filler in telling_first(slot.fillers)[:_FILLERS])
-        if not self.full:
+        if not (self.full or slot.corrected):
             return fillers
-        types = _shares(dict(list(slot.supersenses.items())[:_TYPES]))
-        facts = [slot.function, slot.pronominalisation]
-        if slot.optional:
+        if "supersenses" in slot.corrected:
+            types = ", ".join(slot.supersenses)
+        else:
+            types = _shares(dict(list(slot.supersenses.items())[:_TYPES]))
+        facts = [slot.role, slot.function, slot.pronominalisation]
+        if is_optional:
             facts.append("optional")
         if slot.control:
             facts.append(f"controlled by {slot.control}")

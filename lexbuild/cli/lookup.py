@@ -26,11 +26,12 @@ def show(
     release: Release = None,
 ) -> None:
     """Print a verb's or a noun's entry."""
-    entries = open_lexicon().entries(lemma, release)
+    lexicon = open_lexicon()
+    entries = lexicon.entries(lemma, release)
     if as_json:
         print_records(entries)
     else:
-        print_entries(entries, full)
+        print_entries(entries, lexicon.language, full)
 
 
 def tag(

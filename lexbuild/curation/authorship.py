@@ -3,17 +3,21 @@
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from lexbuild.drafting.alternations import ends_of
 from lexbuild.drafting.edits import Edits
 from lexbuild.model import changes
 from lexbuild.model.decisions import Decision, in_force
+from lexbuild.model.frame_changes import FRAME_FACTS, SLOT_FACTS
+from lexbuild.model.frames import FrameKey
 from lexbuild.model.sentence import Occurrence
 
 _SENSE_TEXTS = [declared.name for declared in changes.SENSE_FIELDS]
 _TEXTS = [*_SENSE_TEXTS, "pattern", "excerpt", "example", "filler"]
-_TEXTS += ["translations", "own text", "own list"]
+_TEXTS += ["translations", "own text", "own list", "role"]
 _ONE_TO_A_SENSE = [
     "pattern",
     "own text",
+    "role",
     *(one.name for one in changes.SENSE_FIELDS if not one.is_list and one.name != "note"),
 ]
 """When two merged senses each have one of these, the second goes into the note."""
@@ -68,6 +72,10 @@ def _standing(lemma: str, history: Sequence[Decision]) -> Iterator[AuthoredValue
             keeper = edits.resolve(change.sense)
             for other in {edits.resolve(other) for other in change.others} - {keeper}:
                 _merge(by_sense.setdefault(keeper, {}), by_sense.pop(other, {}))
+        if isinstance(change, changes.SplitSense) and change.frame:
+            old = by_sense.setdefault(edits.resolve(change.sense), {})
+            leaving = [field for field in old if _frame_of(field) == change.frame]
+            by_sense[change.new_sense] = {field: old.pop(field) for field in leaving}
         for sense, field, value in _settings(change):
             owner = None if sense is None else edits.resolve(sense)
             fields = by_sense.setdefault(owner, {})
@@ -80,9 +88,25 @@ def _standing(lemma: str, history: Sequence[Decision]) -> Iterator[AuthoredValue
             fields[field] = [*repeated, AuthoredValue(decision, field, value)]
         edits.add(decision)
     edits.drop_returned_lines(history)
-    for fields in by_sense.values():
+    for owner, fields in by_sense.items():
         for field, settings in fields.items():
-            yield from (setting for setting in settings if _is_shown(field, setting, edits))
+            if _is_shown(field, owner, edits):
+                yield from settings
+
+
+def _frame_of(field: Field) -> str | None:
+    key = _frame_key_of(field)
+    return key.frame if key else None
+
+
+def _frame_key_of(field: Field) -> FrameKey | None:
+    """The frame that a pattern or a role was written for."""
+    if field.name == "pattern":
+        return FrameKey(*field.of)
+    if field.name == "role":
+        frame, _slot = field.of
+        return FrameKey(*frame)
+    return None
 
 
 def _includes(new: object, old: object) -> bool:
@@ -101,11 +125,12 @@ def _merge(own: Fields, theirs: Fields) -> None:
                 own.setdefault(field, []).append(setting)
 
 
-def _is_shown(field: Field, setting: AuthoredValue, edits: Edits) -> bool:
+def _is_shown(field: Field, owner: int | None, edits: Edits) -> bool:
     """A text also leaves the entry with the frame or the line that it was written for."""
-    if field.name == "pattern" and setting.sense:
-        sense = edits.senses[edits.resolve(setting.sense)]
-        return sense.status != "rejected" and sense.frames[field.of].is_kept
+    key = _frame_key_of(field)
+    if key and owner:
+        sense = edits.senses[owner]
+        return sense.status != "rejected" and key in sense.frames and sense.frames[key].is_kept
     if field.name in ("excerpt", "example"):
         occurrence = Occurrence.parse(field.of)
         if occurrence not in edits.pinned or edits.excludes(occurrence):
@@ -147,7 +172,13 @@ def _of_sense(change: changes.Change) -> dict[Field, Any]:
                 Field("accepted", frame): change.accepted,
                 Field("pattern", frame): change.pattern,
                 **{Field("types", (frame, slot)): types for slot, types in change.types.items()},
+                **{Field(name, frame): getattr(change, name) for name in FRAME_FACTS},
             }
+        case changes.EditSlot():
+            slot = ((change.frame, change.idiom), change.slot)
+            return {Field(name, slot): getattr(change, name) for name in (*SLOT_FACTS, "types")}
+        case changes.LinkFrames():
+            return {Field("alternation", frozenset(ends_of(change))): change.kind}
     return {}
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from lexbuild.corpus.catalogue import choose_language
-from lexbuild.curation import noun_checks, outline_checks, splits
+from lexbuild.curation import frame_checks, noun_checks, outline_checks, splits
 from lexbuild.curation.field_checks import tidy_translations
 from lexbuild.curation.naming import (
     find_distinct_senses,
@@ -72,6 +72,10 @@ def complete(entry: OpenEntry, change: Change, author: str) -> Change:
             return outline_checks.remove_reference(entry, change)
         case changes.EditFrame():
             return _edit_frame(entry, change)
+        case changes.EditSlot():
+            return frame_checks.edit_slot(entry, change)
+        case changes.LinkFrames():
+            return frame_checks.link_frames(entry, change)
         case changes.PinExample():
             return _pin(entry, change)
         case changes.BanExample():
@@ -186,9 +190,10 @@ def _add_sense(entry: OpenEntry, change: changes.AddSense) -> Change:
 
 
 def _edit_frame(entry: OpenEntry, change: changes.EditFrame) -> Change:
-    _require_some(change, change.accepted, change.pattern, change.types or None)
     sense = find_sense(entry, change.sense)
     key = FrameKey(canonical_frame(change.frame), _tidy_line(change.idiom) or None)
+    facts = frame_checks.frame_facts(entry, change, key.frame)
+    _require_some(change, change.accepted, change.pattern, change.types or None, *facts.values())
     _require_slots(change.types, key.frame)
     types = {
         slot: [parse_slot_type(name) for name in _tidy_labels(names)]
@@ -197,25 +202,15 @@ def _edit_frame(entry: OpenEntry, change: changes.EditFrame) -> Change:
     sense_edits = entry.edits.senses.get(sense)
     earlier = sense_edits.frames.get(key) if sense_edits else None
     if earlier is None and not change.accepted:
-        _require_frame(entry, sense, key)
+        frame_checks.require_frame(entry, sense, key)
 
     accepted, pattern = change.accepted, _tidy_line(change.pattern)
-    if accepted is None and (pattern or types) and earlier and earlier.is_rejected:
+    is_written = pattern or types or any(facts.values())
+    if accepted is None and is_written and earlier and earlier.is_rejected:
         accepted = True  # Or what is written for the frame would never show.
     return changes.EditFrame(
-        sense, key.frame, idiom=key.idiom, accepted=accepted, pattern=pattern, types=types
+        sense, key.frame, idiom=key.idiom, accepted=accepted, pattern=pattern, types=types, **facts
     )
-
-
-def _require_frame(entry: OpenEntry, sense: int, key: FrameKey) -> None:
-    idioms = curated_verbs.idioms_with_frame(entry.connection, entry.build_id, sense, key.frame)
-    if key.idiom not in idioms:
-        options = " or ".join(f"--idiom {idiom!r}" for idiom in idioms if idiom)
-        raise LexbuildError(
-            f"Sense {sense} has no frame {key.frame}.",
-            at_prompt=f"Give {options}." if options else "Add it first.",
-            on_page="Add it first.",
-        )
 
 
 def _pin(entry: OpenEntry, change: changes.PinExample) -> Change:

@@ -41,7 +41,12 @@ def replay(
 
 def _replay_verb(connection: Connection, build_id: int, edits: Edits) -> None:
     evidence = read_verb_evidence(
-        connection, build_id, edits.lemma, edits.occurrences, written_fillers=edits.written_fillers
+        connection,
+        build_id,
+        edits.lemma,
+        edits.occurrences,
+        written_fillers=edits.written_fillers,
+        to_reanalyse=bool(edits.senses_with_rulings),
     )
     evidence = replace(
         evidence,

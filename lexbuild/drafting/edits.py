@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from lexbuild.drafting.alternations import Alternations, ends_of
 from lexbuild.drafting.nesting import Nesting
-from lexbuild.drafting.sense_edits import FrameEdits, SenseEdits
+from lexbuild.drafting.sense_edits import SenseEdits
 from lexbuild.model import changes
 from lexbuild.model.decisions import Decision, in_force
 from lexbuild.model.drafts import Succession
@@ -71,6 +72,7 @@ class Edits:
         self.splits: list[Succession] = []
         self.order: list[int] = []
         self.nesting = Nesting()
+        self.alternations = Alternations()
 
         self.placed: dict[Occurrence, Placement] = {}
         self.picked: set[Occurrence] = set()
@@ -107,6 +109,15 @@ class Edits:
         for sense in self.senses.values():
             frames.update(key.frame for key, edits in sense.frames.items() if edits.is_kept)
         return frames
+
+    @property
+    def senses_with_rulings(self) -> set[int]:
+        """Those in which a frame was accepted or rejected. Their lines are analysed again."""
+        return {
+            sense.id
+            for sense in self.senses.values()
+            if any(frame.accepted is not None for frame in sense.frames.values())
+        }
 
     def resolve(self, sense: int) -> int:
         """The sense itself, or the one that it has been merged into."""
@@ -187,8 +198,12 @@ class Edits:
             case changes.RemoveReference():
                 self._sense(change.sense).forget_references([change.target, *change.former_ids])
             case changes.EditFrame():
-                frames = self._sense(change.sense).frames
-                frames.setdefault(FrameKey(change.frame, change.idiom), FrameEdits()).apply(change)
+                self._sense(change.sense).frame(FrameKey(change.frame, change.idiom)).apply(change)
+            case changes.EditSlot():
+                key = FrameKey(change.frame, change.idiom)
+                self._sense(change.sense).frame(key).apply_to_slot(change)
+            case changes.LinkFrames():
+                self._link(change)
             case changes.PinExample(sense=int(sense)):
                 self._pin(change.occurrence, sense, change.text, decision)
             case changes.WriteExample():
@@ -256,11 +271,23 @@ class Edits:
             self._sense(keeper).absorb(self.senses.pop(other, SenseEdits(other)))
             self.merges[other] = Succession(other, keeper, "merge", decision.id)
             self.nesting.merge(keeper, other)
+            self.alternations.move(lambda end: end.sense == other, to_sense=keeper)
+
+    def _link(self, change: changes.LinkFrames) -> None:
+        one, other = (end._replace(sense=self.resolve(end.sense)) for end in ends_of(change))
+        self.alternations.link(one, other, change.kind)
+        for end in (one, other):
+            self._sense(end.sense).frame(end.key).link()
 
     def _split(self, change: changes.SplitSense, decision: Decision) -> None:
         self.senses[change.new_sense] = SenseEdits(change.new_sense, added=True)
         self.splits.append(Succession(change.sense, change.new_sense, "split", decision.id))
         self.nesting.split(self.resolve(change.sense), change.new_sense)
+        old = self._sense(change.sense)
+        old.split_frames(self.senses[change.new_sense], by_frame=change.frame)
+        self.alternations.move(
+            lambda end: (end.sense, end.key.frame) == (old.id, change.frame), change.new_sense
+        )
         self._place(change.staying, change.sense, decision)
         # Only a split by frame or by tree says which occurrences stay.
         self._place(change.occurrences, change.new_sense, decision, by_hand=not change.staying)

@@ -4,52 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from lexbuild.model.changes import SENSE_FIELDS, EditFrame
+from lexbuild.drafting.frame_edits import FrameEdits
+from lexbuild.model.changes import SENSE_FIELDS
 from lexbuild.model.frames import FrameKey
 from lexbuild.model.sense_texts import field_text
-
-
-@dataclass
-class FrameEdits:
-    accepted: bool | None = None
-    pattern: str | None = None
-    types: dict[str, Sequence[str]] = field(default_factory=dict)
-    """Supersenses, by slot."""
-    spared: set[int] = field(default_factory=set)
-    """Of a rejected frame: the senses merged in since, whose own frames nobody rejected."""
-
-    @property
-    def is_kept(self) -> bool:
-        """To reword or retype a frame is to accept it, unless it has been rejected."""
-        if self.accepted is None:
-            return bool(self.pattern or self.types)
-        return self.accepted
-
-    @property
-    def is_rejected(self) -> bool:
-        return self.accepted is False
-
-    def apply(self, change: EditFrame) -> None:
-        if change.pattern is not None:
-            self.pattern = change.pattern or None
-        if change.accepted is not None:
-            self.accepted = change.accepted
-            self.spared = set()
-        every_type = {**self.types, **change.types}
-        self.types = {slot: types for slot, types in every_type.items() if types}
-
-    def absorb(self, other: "FrameEdits") -> None:
-        """A frame that either sense kept is kept."""
-        if other.is_kept and self.is_rejected:
-            self.accepted = True
-        elif not self.is_kept:
-            if self.accepted is None:
-                self.accepted = other.accepted
-            self.spared |= other.spared
-        elif other.accepted:
-            self.accepted = True
-        self.types = other.types | self.types
-        self.pattern = self.pattern or other.pattern
 
 
 @dataclass
@@ -83,6 +41,21 @@ class SenseEdits:
             self.written[name] = value if isinstance(value, str) else list(value)
         elif value is not None:
             self.written.pop(name, None)
+
+    def frame(self, key: FrameKey) -> FrameEdits:
+        return self.frames.setdefault(key, FrameEdits())
+
+    def split_frames(self, new: "SenseEdits", by_frame: str | None) -> None:
+        """A frame that a sense is split by takes its edits along. The others leave a copy."""
+        for key, edits in self.frames.items():
+            if key.frame != by_frame:
+                if not edits.spared:
+                    new.frames[key] = edits.for_a_sense_split_off()
+            else:
+                self.frames[key] = edits.for_a_sense_split_off()
+                new.frames[key] = edits
+                if edits.is_rejected:  # It was out of place in the old sense only.
+                    edits.accepted, edits.spared = None, set()
 
     def refer(self, target: int, kind: str) -> None:
         self.forget_references([target])
@@ -149,13 +122,14 @@ class SenseEdits:
         return notes
 
     def _absorb_frames(self, other: "SenseEdits") -> list[str]:
-        """Returns a note for each pattern that gives way to this sense's own."""
+        """Returns a note for each pattern or fact that gives way to this sense's own."""
         self._confine_rejections(other)
         other._confine_rejections(self)
         notes = []
         for key, theirs in other.frames.items():
             own = self.frames.setdefault(key, theirs)
-            own.absorb(theirs)
+            for fact in own.absorb(theirs):
+                notes.append(f"In {key.frame} of sense {other.id}: {fact}")
             if theirs.pattern and theirs.pattern != own.pattern:
                 notes.append(f"A pattern of sense {other.id}: {theirs.pattern}")
         return notes

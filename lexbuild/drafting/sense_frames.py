@@ -3,16 +3,16 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from lexbuild.drafting.sense_edits import FrameEdits
+from lexbuild.drafting.frame_edits import FrameEdits
+from lexbuild.drafting.frame_facts import with_editors_facts
 from lexbuild.languages import Language
 from lexbuild.methods.valency import SenseValency
-from lexbuild.methods.valency.pattern import write_pattern
+from lexbuild.methods.valency.pattern import present_tense, write_pattern
 from lexbuild.model.entry import SenseFrame, Slot
 from lexbuild.model.evidence import Attestation
+from lexbuild.model.frame_groups import with_optional_slots
 from lexbuild.model.frames import FrameKey
 from lexbuild.model.sentence import Occurrence
-
-_REALISATION_BY_KIND = {"xcomp": "infinitive", "ccomp": "clause"}
 
 
 class FrameEditor:
@@ -40,14 +40,18 @@ class FrameEditor:
     ) -> list[SenseFrame]:
         """`valency` is what `attestations` show. The commonest frame comes first."""
         frames = {frame.key: frame for frame in valency.frames}
+        sentences = [one.quotation.sentence for one in attestations]
+        present = present_tense(self.lemma, sentences, self.language)
+        attested = {one.analysis.frame_key for one in valency.attestations}
         for key, frame_edits in edits.items():
-            if frame_edits.is_kept:
+            if frame_edits.is_rejected:
+                if not self._is_spared(key, frame_edits, attestations):
+                    frames.pop(key, None)
+            elif frame_edits.is_kept or key in frames or (frame_edits.accepted and key in attested):
                 frame = frames.get(key) or self._unlisted_frame(key, valency.attestations)
-                frames[key] = self._edited(frame, frame_edits)
-            elif frame_edits.is_rejected and not self._is_spared(key, frame_edits, attestations):
-                frames.pop(key, None)
+                frames[key] = self._edited(frame, frame_edits, present)
         total = max(sum(frame.frequency for frame in frames.values()), 1)
-        ranked = sorted(frames.values(), key=lambda frame: -frame.frequency)
+        ranked = with_optional_slots(sorted(frames.values(), key=lambda frame: -frame.frequency))
         return [replace(frame, share=frame.frequency / total) for frame in ranked]
 
     def _is_spared(
@@ -69,32 +73,19 @@ class FrameEditor:
             if frame.key == key:
                 return frame
         slots = [_unattested_slot(name) for name in key.frame.split("+")]
-        return self._with_slots(SenseFrame(frame=key.frame, idiom=key.idiom), slots)
+        return SenseFrame(frame=key.frame, idiom=key.idiom, slots=slots)
 
-    def _edited(self, frame: SenseFrame, edits: FrameEdits) -> SenseFrame:
-        if edits.types:
-            slots = [_retyped(slot, edits.types.get(slot.name, ())) for slot in frame.slots]
-            frame = self._with_slots(frame, slots)
+    def _edited(self, frame: SenseFrame, edits: FrameEdits, present: str) -> SenseFrame:
+        frame = with_editors_facts(frame, edits)
         if edits.pattern:
-            frame = replace(frame, pattern=edits.pattern, corrected=["pattern"])
-        return frame
-
-    def _with_slots(self, frame: SenseFrame, slots: list[Slot]) -> SenseFrame:
-        present = self.language.third_person(self.lemma) or self.lemma
-        pattern = write_pattern(self.lemma, present, frame.key, slots, self.language)
-        return replace(frame, slots=slots, pattern=pattern)
-
-
-def _retyped(slot: Slot, types: Sequence[str]) -> Slot:
-    if not types:
-        return slot
-    return replace(
-        slot, supersenses=dict.fromkeys(types, 1 / len(types)), corrected=["supersenses"]
-    )
+            return replace(frame, pattern=edits.pattern, corrected=[*frame.corrected, "pattern"])
+        pattern = write_pattern(self.lemma, present, frame.key, frame.slots, self.language)
+        return replace(frame, pattern=pattern)
 
 
 def _unattested_slot(name: str) -> Slot:
+    """No line shows it, so its counts are 0."""
     kind, _, word = name.partition(":")
-    realisations = {_REALISATION_BY_KIND[kind]: 0} if kind in _REALISATION_BY_KIND else {}
-    prepositions = {word.replace("_", " "): 1} if word and kind != "prt" else {}
+    realisations = {"infinitive": 0} if kind == "xcomp" else {}
+    prepositions = {word.replace("_", " "): 0} if word and kind != "prt" else {}
     return Slot(name=name, realisations=realisations, prepositions=prepositions)

@@ -7,6 +7,7 @@ from lexbuild.drafting.analyses import analysis_of
 from lexbuild.drafting.examples import with_editors_examples
 from lexbuild.drafting.grouping import Grouping
 from lexbuild.drafting.history import sense_versions
+from lexbuild.drafting.reanalysis import Reanalyser
 from lexbuild.drafting.sense_edits import SenseEdits
 from lexbuild.drafting.sense_frames import FrameEditor
 from lexbuild.drafting.wording import plain_label
@@ -39,7 +40,9 @@ class SenseDrafter:
     def draft_all(self) -> list[SenseDraft]:
         parents = {sense: self.edits.parent_of(sense) for sense in self._in_order()}
         numbers = number_senses(parents)
-        return [self._draft(sense, rank, numbers[sense]) for rank, sense in enumerate(parents, 1)]
+        drafts = [self._draft(sense, rank, numbers[sense]) for rank, sense in enumerate(parents, 1)]
+        linked = self.edits.alternations.add_to([draft.sense for draft in drafts])
+        return [draft._replace(sense=sense) for draft, sense in zip(drafts, linked, strict=True)]
 
     def _in_order(self) -> list[int]:
         """In an editor's order, then by share, with sub-senses after theirs, and rejected last."""
@@ -139,7 +142,7 @@ class SenseDrafter:
     def _edited_valency(
         self, attestations: list[Attestation], sense_edits: SenseEdits
     ) -> SenseValency:
-        valency = self._describe(attestations)
+        valency = self._reanalysed(self._describe(attestations), sense_edits)
         if sense_edits.status == "rejected":
             valency = valency._replace(frames=[])
         elif sense_edits.frames:
@@ -148,6 +151,18 @@ class SenseDrafter:
             frames = editor.edit(valency, attestations, sense_edits.frames)
             valency = valency._replace(frames=frames)
         return with_editors_examples(valency, self.edits)
+
+    def _reanalysed(self, valency: SenseValency, sense_edits: SenseEdits) -> SenseValency:
+        if not self.edits.decisions:
+            return valency
+        reanalyser = Reanalyser(self.evidence, self.language, self.grouping.origins)
+        listed = [frame.key for frame in valency.frames]
+        attestations = reanalyser.reanalyse(valency.attestations, sense_edits.frames, listed)
+        if attestations == valency.attestations:
+            return valency
+        # The sense has read these lines already, and must not read them back as they were.
+        final = [one._replace(has_editors_frame=True) for one in attestations]
+        return self._describe(final)._replace(reflexive=valency.reflexive)
 
     def _flag(self, sense: int) -> str | None:
         """What the review queue should know. Here `conflict` means that the build disagrees with

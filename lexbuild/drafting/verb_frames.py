@@ -1,10 +1,10 @@
 """A verb's frames over the whole corpus, as corrections and its senses' frames change them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from lexbuild.drafting.edits import Edits
+from lexbuild.drafting.edits import Correction, Edits
 from lexbuild.model.analysis import Analysis
 from lexbuild.model.entry import Sense, VerbFrame
 from lexbuild.model.evidence import VerbEvidence
@@ -18,11 +18,11 @@ def draft_verb_frames(
     senses: Sequence[Sense],
     corrected: Mapping[Occurrence, Analysis],
 ) -> list[VerbFrame]:
-    """The accepted and the rejected ones. `corrected` has the analysis of each corrected line."""
+    """The accepted and the rejected ones. `corrected` has each line that decisions changed."""
     induced = evidence.valency.all_frames
     gains = _count_gains(evidence, edits, corrected)
     acceptance = _editors_acceptance(edits, senses, corrected)
-    if not acceptance and not any(gains.values()):
+    if not acceptance and not any(any(gain.values()) for gain in gains.values()):
         return induced
 
     frames = {frame.key: frame for frame in induced}
@@ -38,7 +38,9 @@ def draft_verb_frames(
             # Most clauses that showed it were cut down to an accepted frame, and count there.
             frames[key] = replace(frames[key], frequency=evidence.lines_by_frame.get(key, 0))
     for key, gain in gains.items():
-        frames[key] = replace(frames[key], frequency=max(0, frames[key].frequency + gain))
+        frequency = max(0, frames[key].frequency + gain.total())
+        voices = dict(Counter(frames[key].voices) + gain)
+        frames[key] = replace(frames[key], frequency=frequency, voices=voices)
     for key, accepted in acceptance.items():
         frames[key] = replace(frames[key], accepted=accepted, reason=None if accepted else "editor")
 
@@ -48,18 +50,19 @@ def draft_verb_frames(
 
 def _count_gains(
     evidence: VerbEvidence, edits: Edits, corrected: Mapping[Occurrence, Analysis]
-) -> Counter[FrameKey]:
-    """How many occurrences corrections give to each frame, or take from it."""
-    gains: Counter[FrameKey] = Counter()
-    for occurrence, correction in edits.corrections.items():
+) -> dict[FrameKey, Counter[str]]:
+    """How many occurrences corrections give to each frame, or take from it, by voice."""
+    gains: dict[FrameKey, Counter[str]] = defaultdict(Counter)
+    for occurrence in corrected:
+        correction = edits.corrections.get(occurrence, Correction())
         line = evidence.lines.get(occurrence)
         old_key = line.analysis.frame_key if line else None
-        if old_key:
-            gains[old_key] -= 1
+        if line and old_key:
+            gains[old_key][line.analysis.voice or "active"] -= 1
         counts = line is not None if correction.belongs is None else correction.belongs
         new_key = corrected[occurrence].frame_key
         if new_key and counts:
-            gains[new_key] += 1
+            gains[new_key][corrected[occurrence].voice or "active"] += 1
     return gains
 
 
@@ -71,7 +74,8 @@ def _editors_acceptance(
     acceptance = {}
     for sense_edits in edits.senses.values():
         for key, frame_edits in sense_edits.frames.items():
-            if frame_edits.is_kept or (frame_edits.is_rejected and key not in shown):
+            is_wanted = frame_edits.is_kept or (frame_edits.accepted and key in shown)
+            if is_wanted or (frame_edits.is_rejected and key not in shown):
                 acceptance[key] = key in shown
     for occurrence, correction in edits.corrections.items():
         if correction.frame and not edits.excludes(occurrence):

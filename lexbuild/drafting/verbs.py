@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from lexbuild.drafting.analyses import analysis_of
 from lexbuild.drafting.edits import Edits
+from lexbuild.drafting.frame_facts import with_facts_of_senses
 from lexbuild.drafting.grouping import Grouping
 from lexbuild.drafting.history import successions
 from lexbuild.drafting.senses import SenseDraft, SenseDrafter
@@ -47,7 +48,9 @@ def draft_verb(evidence: VerbEvidence, edits: Edits, language: Language) -> Verb
     if _is_emptied(evidence, grouping):
         return VerbDraft(evidence.lemma, entry=None, curated_lines=curated_lines)
 
-    frames = draft_verb_frames(evidence, edits, [draft.sense for draft in senses], corrected)
+    drafted = [draft.sense for draft in senses]
+    changed = corrected | _reanalysed(evidence, edits, senses)
+    frames = with_facts_of_senses(draft_verb_frames(evidence, edits, drafted, changed), drafted)
     return VerbDraft(
         lemma=evidence.lemma,
         entry=_entry(evidence, edits, senses, [frame for frame in frames if frame.accepted]),
@@ -56,6 +59,21 @@ def draft_verb(evidence: VerbEvidence, edits: Edits, language: Language) -> Verb
         curated_lines=curated_lines,
         successions=successions(grouping),
     )
+
+
+def _reanalysed(
+    evidence: VerbEvidence, edits: Edits, senses: Sequence[SenseDraft]
+) -> dict[Occurrence, Analysis]:
+    """The lines that have another frame since editors ruled on the frames of their sense."""
+    ruled_on = edits.senses_with_rulings
+    reanalysed = {}
+    for draft in senses:
+        if draft.sense.id in ruled_on:
+            for one in draft.attestations:
+                line = evidence.lines.get(one.occurrence)
+                if line is None or line.frame != one.analysis.frame:
+                    reanalysed[one.occurrence] = one.analysis
+    return reanalysed
 
 
 def _entry(

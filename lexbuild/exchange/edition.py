@@ -1,7 +1,7 @@
 """What every format writes: the chosen entries of one snapshot, and where they come from."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import asdict, replace
 from datetime import UTC
 from functools import cached_property
@@ -177,7 +177,7 @@ class Edition:
         numbers = self._numbers(verb.senses)
         senses = [
             replace(
-                _sense_without(withheld, sense),
+                _linked_within(numbers, _sense_without(withheld, sense)),
                 number=numbers[sense.id],
                 parent_id=sense.parent_id if sense.parent_id in numbers else None,
                 references=self._references(sense, target_numbers),
@@ -243,6 +243,15 @@ def _sentence_id(example: Example | TaggedLine) -> int:
     occurrence = Occurrence.from_id(example.occurrence_id)
     assert occurrence is not None
     return occurrence.sentence_id
+
+
+def _linked_within(exported: Container[int], sense: Sense) -> Sense:
+    """Without the alternations that lead to senses which the export leaves out."""
+    frames = []
+    for frame in sense.frames:
+        links = [link for link in frame.alternations if link.other_sense_id in exported]
+        frames.append(replace(frame, alternations=links))
+    return replace(sense, frames=frames)
 
 
 def _sense_without(withheld: set[Example], sense: Sense) -> Sense:

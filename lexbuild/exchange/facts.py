@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from lexbuild.exchange.ids import alternant_id
 from lexbuild.exchange.sense_fields import further_values
 from lexbuild.model.entry import Example, Frame, Sense, SenseFrame, Slot, Verb
 
@@ -24,6 +25,7 @@ _SENSE_FACTS = (
 )
 _FRAME_FACTS = ("frame", "idiom", "frequency", "share", "voices", "auxiliary", "mood")
 _SLOT_FACTS = (
+    "role",
     "function",
     "pronominalisation",
     "realisations",
@@ -44,6 +46,10 @@ def frame_facts(frame: Frame) -> Facts:
     facts = _pick(frame, _FRAME_FACTS)
     if isinstance(frame, SenseFrame):
         facts |= _pick(frame, ["pattern"])
+        if frame.alternations:
+            facts["alternation"] = [
+                f"{link.kind}: {alternant_id(link)}" for link in frame.alternations
+            ]
     return facts
 
 

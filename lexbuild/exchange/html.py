@@ -8,7 +8,10 @@ from lexbuild.exchange import ids
 from lexbuild.exchange.destination import Destination
 from lexbuild.exchange.edition import Edition
 from lexbuild.exchange.html_templates import new_environment, printed_entry
+from lexbuild.languages import load_language
+from lexbuild.methods.valency.pattern import group_pattern
 from lexbuild.model.entry import CrossReference
+from lexbuild.model.frame_groups import alternation_texts, group_frames
 from lexbuild.model.headword import VERB, Headword, PartOfSpeech
 from lexbuild.model.sentence import search_key
 
@@ -70,6 +73,9 @@ def _environment(edition: Edition, letters: dict[str, list[Headword]], single: b
         address=address,
         link=link,
         link_to_sense=link_to_sense,
+        group_frames=group_frames,
+        group_pattern=partial(group_pattern, language=load_language(edition.language)),
+        alternation_texts=alternation_texts,
         printed_entry=partial(
             printed_entry,
             language=edition.language,

@@ -2,7 +2,7 @@
 
 import re
 
-from lexbuild.model.entry import CrossReference, Entry, Frame, Noun, Sense
+from lexbuild.model.entry import Alternation, CrossReference, Entry, Frame, Noun, Sense
 from lexbuild.model.headword import Headword
 
 # Letters that every edition of XML allows in a name. The dot is kept for joining parts.
@@ -38,8 +38,17 @@ def noun_sense_id(noun: Noun, supersense: str) -> str:
 def frame_id(owner: Entry | Sense, frame: Frame) -> str:
     """A frame of one sense, or of a verb as a whole. It is named, since ranks change."""
     start = sense_id(owner) if isinstance(owner, Sense) else entry_id(owner)
-    idiom = f".idiom-{escape(frame.idiom)}" if frame.idiom else ""
-    return f"{start}{idiom}.{frame_name(frame.frame)}"
+    return _frame_id(start, frame.frame, frame.idiom)
+
+
+def alternant_id(link: Alternation) -> str:
+    """The id of the frame that an alternation leads to."""
+    return _frame_id(sense_id_of(link.other_sense_id), link.other_frame, link.other_idiom)
+
+
+def _frame_id(owner_id: str, frame: str, idiom: str | None) -> str:
+    of_idiom = f".idiom-{escape(idiom)}" if idiom else ""
+    return f"{owner_id}{of_idiom}.{frame_name(frame)}"
 
 
 def slot_id(frame_id: str, slot: str) -> str:

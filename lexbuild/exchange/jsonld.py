@@ -12,6 +12,7 @@ from lexbuild.exchange.destination import Destination
 from lexbuild.exchange.edition import Edition
 from lexbuild.exchange.facts import Facts
 from lexbuild.exchange.ids import (
+    alternant_id,
     entry_id,
     escape,
     frame_id,
@@ -224,6 +225,11 @@ class _Graph:
         iri = f"lex:{frame_id(owner, frame)}"
         slots = {slot.name: slot for slot in frame.slots} if isinstance(frame, SenseFrame) else {}
         values: Facts = facts.frame_facts(frame) | {"synArg": []}
+        if isinstance(frame, SenseFrame) and frame.alternations:
+            values["alternation"] = [
+                {"alternation_kind": link.kind, "alternant": f"lex:{alternant_id(link)}"}
+                for link in frame.alternations
+            ]
         for name in frame.frame.split("+"):
             kind, _, marker = name.partition(":")
             argument = slot_id(iri, name)

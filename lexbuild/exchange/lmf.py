@@ -217,6 +217,7 @@ def _frame(sense: Sense, frame: SenseFrame) -> _FrameElements:
 
 def _slot_content(slot: Slot) -> Iterator[Element]:
     best = next(iter(slot.supersenses), None)
+    yield from _feats({"semanticRole": slot.role})
     yield from _feats({"label": slot.name, "restriction": best, "supersenses": slot.supersenses})
     for rank, filler in enumerate(slot.fillers, 1):
         yield from _feats(vars(filler), f"fillers.{rank}.")

@@ -11,7 +11,7 @@ from typing import Any
 from lexbuild.digests import file_digest
 from lexbuild.exchange.destination import Destination
 from lexbuild.exchange.edition import Edition
-from lexbuild.exchange.ids import entry_id, frame_id
+from lexbuild.exchange.ids import alternant_id, entry_id, frame_id
 from lexbuild.exchange.revisions import sense_row
 from lexbuild.exchange.tsv_tables import describe_table, tsv_tables
 from lexbuild.model.entry import Entry, Example, Noun, Sense, SenseFrame, Verb
@@ -117,6 +117,8 @@ def _frame_rows(sense: Sense, frame: SenseFrame) -> Rows:
     keys = vars(frame) | {"sense_id": sense.id, "frame_id": frame_id(sense, frame)}
     yield "frames", keys
     yield from _example_rows("examples", keys, frame.examples)
+    for link in frame.alternations:
+        yield "alternations", keys | vars(link) | {"other_frame_id": alternant_id(link)}
     for slot in frame.slots:
         row = keys | vars(slot) | {"slot": slot.name}
         yield "slots", row

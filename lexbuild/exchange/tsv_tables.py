@@ -10,6 +10,7 @@ _TYPES = {
         "sense_id",
         "parent_id",
         "target_id",
+        "other_sense_id",
         "frequency",
         "documents",
         "rank",
@@ -117,10 +118,19 @@ def tsv_tables(edition: Edition) -> list[TsvTable]:
             name="slots",
             header=(
                 f"{slot} function pronominalisation realisations control optional prepositions "
-                "frame_id"
+                "frame_id role"
             ),
             description="The slots of each frame of a sense.",
             primary_key=("frame_id", "slot"),
+        ),
+        TsvTable(
+            name="alternations",
+            header=(
+                "sense_id lemma frame idiom kind other_sense_id other_frame other_idiom "
+                "frame_id other_frame_id"
+            ),
+            description="Frames that editors have linked. Each pair has a row from either side.",
+            primary_key=("frame_id", "other_frame_id"),
         ),
         TsvTable(
             name="slot_types",

@@ -33,8 +33,9 @@ _POS = {VERB: "v", NOUN: "n"}
 _RELATIONS = {"synonym": "similar", "antonym": "antonym", "see also": "also"}
 _BETWEEN = " | "
 _LEFT_OUT = (
-    "WN-LMF has no place for slots, the scores of nouns, or entries without a sense, so they are "
-    "left out. Translations and the project's own fields are in the note of each sense."
+    "WN-LMF has no place for slots, alternations, the scores of nouns, or entries without a "
+    "sense, so they are left out. Translations and the project's own fields are in the note of "
+    "each sense."
 )
 
 

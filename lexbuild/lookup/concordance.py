@@ -9,6 +9,7 @@ from lexbuild.drafting.analyses import analysis_of, corrected
 from lexbuild.drafting.edits import Edits
 from lexbuild.errors import LexbuildError
 from lexbuild.languages import load_language
+from lexbuild.methods.valency.refitting import Refitter, find_clause
 from lexbuild.model.analysis import Analysis
 from lexbuild.model.arguments import Argument
 from lexbuild.model.headword import Headword
@@ -28,6 +29,7 @@ from lexbuild.store.concordance import (
     LineReader,
     read_reflexive_kinds,
 )
+from lexbuild.store.curated_verbs import reanalysed_lines
 from lexbuild.store.decisions import read_history
 from lexbuild.store.evidence import read_verb_evidence
 from lexbuild.store.paging import Page
@@ -44,11 +46,14 @@ class Concordance:
         self._edits = Edits(headword.lemma, read_history(connection, headword))
         self._reflexive_kinds = read_reflexive_kinds(connection, self._build.id, headword.lemma)
         corrections = self._edits.corrections
+        ruled_on = self._edits.senses_with_rulings
+        self._reanalysed = set(reanalysed_lines(connection, self._build.id, self._lemma, ruled_on))
+        corrected_lines = [one for one in corrections if self._edits.has_editors_frame(one)]
         self._reader = LineReader(
             connection,
             self._build.id,
             headword,
-            reframed=[one for one in corrections if self._edits.has_editors_frame(one)],
+            reframed=[*corrected_lines, *self._reanalysed],
             given=[one for one in corrections if corrections[one].belongs],
         )
 
@@ -65,7 +70,7 @@ class Concordance:
             raise LexbuildError("A facet and a value go together, as in facet=genre&value=fiction.")
         filters = replace(
             typed,
-            frame=canonical_frame(typed.frame) if typed.frame else "",
+            frame="|".join(map(canonical_frame, typed.frame.split("|"))) if typed.frame else "",
             idiom=one_line(typed.idiom),
             slot=parse_slot(typed.slot) if typed.slot else "",
             filler=one_line(typed.filler),
@@ -112,16 +117,51 @@ class Concordance:
         return ids
 
     def _with_arguments(self, lines: Sequence[ConcordanceLine]) -> list[ConcordanceLine]:
-        analyses = self._analyses([line for line in lines if line.frame is not None])
+        framed = [line for line in lines if line.frame is not None]
+        analyses = self._analyses(framed)
+        for line in framed:
+            if not self._edits.has_editors_frame(line.occurrence):
+                kind = self._reflexive_kinds.get(line.sense_id)
+                analyses[line.occurrence] = analyses[line.occurrence].in_sense(kind)
+        analyses |= self._refitted(framed, analyses)
         completed = []
         for line in lines:
             if line.frame is not None:
-                analysis = analyses[line.occurrence]
-                if not self._edits.has_editors_frame(line.occurrence):
-                    analysis = analysis.in_sense(self._reflexive_kinds.get(line.sense_id))
-                line = line._replace(arguments=analysis.arguments_in_frame(line.frame))
+                arguments = analyses[line.occurrence].arguments_in_frame(line.frame)
+                line = line._replace(arguments=arguments)
             completed.append(line)
         return completed
+
+    def _refitted(
+        self, lines: Sequence[ConcordanceLine], analyses: dict[Occurrence, Analysis]
+    ) -> dict[Occurrence, Analysis]:
+        """Only the new frame of a line that was analysed again is stored, not its arguments."""
+        frames = {
+            line.occurrence: line.frame
+            for line in lines
+            if line.frame and line.occurrence in self._reanalysed
+            if not self._edits.has_editors_frame(line.occurrence)
+        }
+        if not frames:
+            return {}
+        evidence = read_verb_evidence(
+            self._connection,
+            self._build.id,
+            self._lemma,
+            frames,
+            with_encoded=False,
+            to_reanalyse=True,
+        )
+        refitter = Refitter(evidence.valency, evidence.noun_types)
+        language = load_language(self._build.language)
+        refitted = {}
+        for occurrence, frame in frames.items():
+            quotation = evidence.quotations.get(occurrence.sentence_id)
+            clause = quotation and find_clause(occurrence, quotation.sentence, language)
+            fitted = refitter.fit(analyses[occurrence], clause, frame) if clause else None
+            if fitted:
+                refitted[occurrence] = fitted
+        return refitted
 
     def _analyses(self, lines: Sequence[ConcordanceLine]) -> dict[Occurrence, Analysis]:
         """With the editors' corrections. Lines that the build has not seen are analysed now."""

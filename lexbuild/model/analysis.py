@@ -87,7 +87,7 @@ class Analysis(NamedTuple):
 
     def plain_kind(self) -> ReflexiveKind:
         """What the reflexive pronoun would do in this sentence, if the verb were not pronominal."""
-        pronominal = self._as_pronominal()
+        pronominal = self.as_pronominal()
         if pronominal.argument_in("obj") or pronominal.argument_in("ccomp"):
             return "dative"
         pronoun = pronominal.reflexive_pronoun
@@ -108,12 +108,12 @@ class Analysis(NamedTuple):
         if self.impersonal or self.is_firmly_pronominal:
             return self
         if kind == "pronominal":
-            return self if self.plain_kind() == "dative" else self._as_pronominal()
+            return self if self.plain_kind() == "dative" else self.as_pronominal()
         return self.as_plain(self.plain_kind()) if self.pronominal else self
 
     def as_plain(self, kind: ReflexiveKind) -> "Analysis":
         """Give the reflexive pronoun the slot that it stands for."""
-        pronominal = self._as_pronominal()
+        pronominal = self.as_pronominal()
         pronoun = pronominal.reflexive_pronoun
         if pronoun is None or pronominal.argument_in("subj") is None:
             return self
@@ -129,7 +129,7 @@ class Analysis(NamedTuple):
             return plain._replace(frame=reduced(plain.frame, dative_slot))
         return plain
 
-    def _as_pronominal(self) -> "Analysis":
+    def as_pronominal(self) -> "Analysis":
         """Put the reflexive pronoun back in the slot `refl`."""
         pronoun = self.reflexive_pronoun
         if pronoun is None or pronoun.slot == "refl":

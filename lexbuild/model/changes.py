@@ -9,6 +9,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, get_args
 
 from lexbuild.model.fields import editor_fields, editor_labels, editor_text
+from lexbuild.model.frame_changes import EditSlot as EditSlot
+from lexbuild.model.frame_changes import LinkFrames as LinkFrames
 from lexbuild.model.outline_changes import AddReference as AddReference
 from lexbuild.model.outline_changes import NestSense as NestSense
 from lexbuild.model.outline_changes import RemoveReference as RemoveReference
@@ -80,7 +82,7 @@ class OrderSenses:
 
 @dataclass(frozen=True)
 class EditFrame:
-    """A frame that is accepted, reworded or retyped stays in the sense, attested or not."""
+    """A frame that is accepted or corrected stays in the sense, attested or not."""
 
     sense: int
     frame: str
@@ -89,6 +91,10 @@ class EditFrame:
     pattern: str | None = None
     types: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Supersenses, by slot."""
+    auxiliary: str | None = None
+    mood: str | None = None
+    passives: Sequence[str] | None = None
+    """The voices that it has besides the active. Any of these three may be `none`."""
 
 
 @dataclass(frozen=True)
@@ -183,6 +189,8 @@ Change = (
     | AddReference
     | RemoveReference
     | EditFrame
+    | EditSlot
+    | LinkFrames
     | PinExample
     | UnpinExample
     | BanExample
@@ -219,6 +227,10 @@ def senses_named(change: Change) -> list[int]:
             return [change.sense]
         case EditSense() | SplitSense() | MoveOccurrences() | EditFrame() | WriteExample():
             return [change.sense]
+        case EditSlot():
+            return [change.sense]
+        case LinkFrames():
+            return list(dict.fromkeys([change.sense, change.other_sense]))
         case PinExample() if change.sense is not None:
             return [change.sense]
     return []

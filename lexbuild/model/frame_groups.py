@@ -9,13 +9,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from lexbuild.model.entry import Example, Filler, SenseFrame, Slot
+from lexbuild.model.entry import Example, Filler, SenseFrame, Slot, Verb
 from lexbuild.model.frames import FrameKey, reduced, slots_of
 from lexbuild.model.supersenses import ANIMATE
 
 ALWAYS_REQUIRED = ("subj", "expl", "refl")
 COMMON = 0.25
 """From this share of a slot's fillers, a type or a realisation is worth printing."""
+_MAIN_GROUPS = 3
+_LEAST_MAIN_SHARE = 0.08
 _LEAST_RATIO = 0.1
 """A frame that is this much rarer than another does not get into the other's pattern."""
 _OTHER_SUBJECTS = 0.5
@@ -65,6 +67,36 @@ class FrameGroup:
     def editors_pattern(self) -> str | None:
         return _editors_pattern(self.frames)
 
+    @property
+    def auxiliary(self) -> str | None:
+        return next((one.auxiliary for one in self._sources("auxiliary") if one.auxiliary), None)
+
+    @property
+    def mood(self) -> str | None:
+        return next((one.mood for one in self._sources("mood") if one.mood), None)
+
+    @property
+    def voices(self) -> dict[str, int]:
+        voices: Counter[str] = Counter()
+        for frame in self._sources("voices"):
+            voices.update(frame.voices)
+        return dict(voices.most_common())
+
+    @property
+    def corrected(self) -> set[str]:
+        return {fact for frame in self.frames for fact in frame.corrected}
+
+    def frames_with(self, slot: str) -> list[SenseFrame]:
+        return [frame for frame in self.frames if slot in slots_of(frame.frame)]
+
+    def is_optional(self, slot: str) -> bool:
+        optional = [position for position in self.positions if position.optional]
+        return any(one.name == slot for position in optional for one in position.slots)
+
+    def _sources(self, fact: str) -> list[SenseFrame]:
+        """The frames in which an editor has set a fact, or else all of them."""
+        return [frame for frame in self.frames if fact in frame.corrected] or self.frames
+
 
 def group_frames(frames: Sequence[SenseFrame]) -> list[FrameGroup]:
     """Each frame is in one group. The commonest group comes first."""
@@ -82,6 +114,33 @@ def group_frames(frames: Sequence[SenseFrame]) -> list[FrameGroup]:
         for members in gatherings
     ]
     return sorted(groups, key=lambda group: (-group.frequency, ranks[group.frames[0].key]))
+
+
+def main_groups(groups: Sequence[FrameGroup]) -> list[FrameGroup]:
+    """Those that are worth showing at first sight: the common ones, and those of editors."""
+    main = []
+    for rank, group in enumerate(groups):
+        is_common = rank < _MAIN_GROUPS and group.share >= _LEAST_MAIN_SHARE
+        is_edited = group.corrected or any(slot.corrected for slot in group.slots)
+        is_pinned = any(example.pinned for example in group.examples)
+        if rank == 0 or is_common or is_edited or is_pinned or not group.frequency:
+            main.append(group)
+    return main
+
+
+def alternation_texts(verb: Verb, group: FrameGroup) -> list[str]:
+    """Such as *causative alternation with 2. [artifact] casse*."""
+    described = {
+        (sense.id, frame.frame, frame.idiom): f"{sense.number}. {frame.pattern}"
+        for sense in verb.senses
+        for frame in sense.frames
+    }
+    texts = []
+    for frame in group.frames:
+        for link in frame.alternations:
+            other = described[link.other_sense_id, link.other_frame, link.other_idiom]
+            texts.append(f"{link.kind} alternation with {other}")
+    return texts
 
 
 def with_optional_slots(frames: Sequence[SenseFrame]) -> list[SenseFrame]:

@@ -32,6 +32,7 @@ class LineFilters:
     excluded: bool = False
     """Whether to list only the lines that an editor took away."""
     frame: str = ""
+    """One frame, or several with | between them."""
     idiom: str = ""
     # The next three describe an argument. Arguments are stored packed, so `lookup` applies these
     # filters, and this module does not.
@@ -223,7 +224,7 @@ def _condition(filters: LineFilters) -> str:
         conditions.append(_COUNTED_IN_CORPUS)
     if filters.frame:
         frame = "frame" if filters.sense else _COUNTED_FRAME
-        conditions.append(f"{frame} = %(frame)s")
+        conditions.append(f"{frame} = ANY(string_to_array(%(frame)s, '|'))")
         conditions.append("coalesce(idiom, '') = %(idiom)s")
     return " AND ".join(conditions)
 

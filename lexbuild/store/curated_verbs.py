@@ -1,14 +1,15 @@
 """What the tables say at present about a verb that an editor is changing."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from lexbuild.model.frames import FrameKey
 from lexbuild.model.sentence import Occurrence
 from lexbuild.store.statements import (
     execute,
     occurrence_in,
-    read_column,
     read_records,
     read_rows,
     read_value,
@@ -31,13 +32,27 @@ def shown_senses(connection: Connection, build_id: int | None, lemma: str) -> di
     return {sense.id: sense for sense in senses}
 
 
-def idioms_with_frame(
-    connection: Connection, build_id: int | None, sense_id: int, frame: str
-) -> list[str | None]:
-    """The idioms under which a sense has a frame. None stands for the plain verb."""
-    query = """SELECT idiom FROM lexbuild.sense_frame
-               WHERE (build_id, sense_id, frame) = (%(build)s, %(sense)s, %(frame)s)"""
-    return read_column(connection, query, build=build_id, sense=sense_id, frame=frame)
+def frames_of_sense(connection: Connection, build_id: int | None, sense_id: int) -> list[FrameKey]:
+    """The commonest comes first."""
+    query = """SELECT frame, idiom FROM lexbuild.sense_frame
+               WHERE (build_id, sense_id) = (%(build)s, %(sense)s) ORDER BY rank"""
+    return read_records(connection, FrameKey, query, build=build_id, sense=sense_id)
+
+
+def reanalysed_lines(
+    connection: Connection, build_id: int, lemma: str, senses: Collection[int]
+) -> list[Occurrence]:
+    """The lines of these senses that no longer have the frame that the build gave them."""
+    if not senses:
+        return []
+    query = f"""SELECT sentence_id, span_start AS start, span_end AS end
+                FROM lexbuild.curated_use own LEFT JOIN lexbuild.verb_use built
+                     USING (build_id, lemma, sentence_id, span_start, span_end)
+                WHERE {_OF_THE_VERB} AND own.sense_id = ANY(%(senses)s::int[])
+                  AND own.frame IS DISTINCT FROM built.frame"""
+    return read_records(
+        connection, Occurrence, query, build=build_id, lemma=lemma, senses=list(senses)
+    )
 
 
 def frame_of_line(

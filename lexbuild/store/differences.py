@@ -117,6 +117,31 @@ _PATTERNS = _compared("""
     SELECT lemma, 'VERB'::text AS pos, sense_id, 'pattern'::text AS what,
            concat_ws(' ', sense_id, idiom, frame) AS subject, pattern AS fact
     FROM edited_sense JOIN lexbuild.sense_frame USING (sense_id) WHERE build_id = SIDE""")
+_FRAME_FACTS = _compared("""
+    SELECT lemma, 'VERB'::text AS pos, sense_id, 'frame fact'::text AS what,
+           concat_ws(' ', sense_id, idiom, frame, name) AS subject,
+           concat(name, ' of ', concat_ws(' ', idiom, frame), ': ',
+                  coalesce(to_jsonb(own) ->> name, 'none')) AS fact
+    FROM edited_sense JOIN lexbuild.sense_frame own USING (sense_id), unnest(corrected) name
+    WHERE build_id = SIDE AND name <> 'pattern'""")
+_SLOT_FACTS = _compared("""
+    SELECT lemma, 'VERB'::text AS pos, sense_id, 'slot fact'::text AS what,
+           concat_ws(' ', sense_id, idiom, frame, own.slot, name) AS subject,
+           concat(name, ' of ', own.slot, ' of ', concat_ws(' ', idiom, frame), ': ',
+                  coalesce(to_jsonb(own) ->> name, 'none')) AS fact
+    FROM edited_sense JOIN lexbuild.sense_frame USING (sense_id)
+    JOIN lexbuild.slot own USING (build_id, sense_id), unnest(own.corrected) name
+    WHERE build_id = SIDE AND frame_rank = rank AND name <> 'supersenses'""")
+_ALTERNATIONS = _compared("""
+    SELECT lemma, 'VERB'::text AS pos, sense_id, 'alternation'::text AS what,
+           concat_ws(' ', sense_id, idiom, frame, other_sense_id, other_idiom, other_frame)
+               AS subject,
+           concat(kind, ': ', concat_ws(' ', idiom, frame), ' and ',
+                  concat_ws(' ', other_idiom, other_frame), ' of sense ', other_sense_id) AS fact
+    FROM edited_sense JOIN lexbuild.sense_frame USING (sense_id),
+    jsonb_to_recordset(alternations)
+        link (kind text, other_sense_id int, other_frame text, other_idiom text)
+    WHERE build_id = SIDE""")
 _SLOT_TYPES = _compared("""
     SELECT lemma, 'VERB'::text AS pos, sense_id, 'slot type'::text AS what,
            concat_ws(' ', sense_id, idiom, frame, slot) AS subject,
@@ -162,6 +187,9 @@ _DETAILS = (
     _EDITORIAL_STATE,
     _ALL_CLASSES,
     _PATTERNS,
+    _FRAME_FACTS,
+    _SLOT_FACTS,
+    _ALTERNATIONS,
     _SLOT_TYPES,
     _EXAMPLES,
     _TRANSLATIONS_AND_FIELDS,
@@ -190,8 +218,8 @@ class Difference(NamedTuple):
     sense_id: int | None
     what: str
     """Of an entry: entry, status, assignee, note, order, frame, supersense or a noun's gloss.
-    Of a sense: sense, split, merge, parent, status, flag, share, pattern, slot type, example,
-    translation, field, reference, or one of `SENSE_FIELDS`."""
+    Of a sense: sense, split, merge, parent, status, flag, share, pattern, frame fact, slot type,
+    slot fact, alternation, example, translation, field, reference, or one of `SENSE_FIELDS`."""
     old: str | None
     """None for what is new."""
     new: str | None

@@ -49,10 +49,12 @@ def read_verb_evidence(
     named: Collection[Occurrence],
     with_encoded: bool = True,
     written_fillers: Collection[str] = (),
+    to_reanalyse: bool = False,
 ) -> VerbEvidence:
     """The evidence on a verb's encoded occurrences, and on the `named` ones.
 
     `written_fillers` are words that editors gave as fillers, whose frequencies are wanted too.
+    Lines that are `to_reanalyse` need the types of all their nouns.
     """
     lines = read_lines(connection, build_id, lemma, named, with_encoded)
     sentence_ids = {occurrence.sentence_id for occurrence in [*lines, *named]}
@@ -74,7 +76,9 @@ def read_verb_evidence(
         senses=_read_induced_senses(connection, build_id, lemma),
         quotations=quotations,
         frequencies=read_frequencies(connection, build_id, lemmas),
-        noun_types=read_noun_types(connection, build_id, in_new_sentences),
+        noun_types=read_noun_types(
+            connection, build_id, lemmas if to_reanalyse else in_new_sentences
+        ),
     )
 
 

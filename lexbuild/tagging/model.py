@@ -1,16 +1,18 @@
 """The published build, as a model to apply to sentences."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from sqlalchemy import Connection
 
+from lexbuild.drafting.reanalysis import rulings_of
 from lexbuild.home import Home
 from lexbuild.languages import load_language
 from lexbuild.methods.senses.centroids import Centroids
 from lexbuild.methods.senses.features import with_valency
+from lexbuild.methods.valency.refitting import FrameRulings
 from lexbuild.model.analysis import Analysis, ReflexiveKind
 from lexbuild.model.headword import HEADWORD_POS, VERB, PartOfSpeech
 from lexbuild.model.sentence import Occurrence, Sentence
@@ -18,6 +20,7 @@ from lexbuild.model.valency import Valency
 from lexbuild.model.vectors import Target, Vectors, keys_of
 from lexbuild.settings import Settings, read_settings
 from lexbuild.store.builds import Published
+from lexbuild.store.curated_verbs import frames_of_sense
 from lexbuild.store.tagged_verbs import VerbWithSenses, read_verbs_with_senses
 from lexbuild.tagging.edited_verb import EditedVerb
 from lexbuild.tagging.spaces import load_space
@@ -48,6 +51,9 @@ class VerbModel(NamedTuple):
     """By centroid. A merged sense has several."""
     reflexive_kinds: dict[int, ReflexiveKind | None]
     """By sense id, for the senses that are not rejected."""
+
+    rulings: Mapping[int, FrameRulings] = {}
+    """By sense id, for the senses in which editors have accepted or rejected a frame."""
 
     def nearest_senses(self, points: Vectors) -> list[int]:
         return [self.sense_ids[centroid] for centroid in self.centroids.assign(points)]
@@ -148,7 +154,11 @@ class PublishedModel:
         parts, part_of_point = np.unique([known.sense_ids, origins], axis=1, return_inverse=True)
         sense_ids, _ = parts.tolist()
         centroids = Centroids.of(known.points, part_of_point.ravel())
-        verb = VerbModel(stored.valency, centroids, sense_ids, stored.reflexive_kinds)
+        rulings = {}
+        for sense in edited.edits.senses_with_rulings:
+            listed = frames_of_sense(connection, self.build.id, sense)
+            rulings[sense] = rulings_of(edited.edits.senses[sense].frames, listed)
+        verb = VerbModel(stored.valency, centroids, sense_ids, stored.reflexive_kinds, rulings)
         self._edited_verbs[lemma] = (stored.version, verb)
         return verb
 

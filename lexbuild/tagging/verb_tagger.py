@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from lexbuild.languages import Language
 from lexbuild.methods.valency import Clause, analyse_clause, read_clauses
+from lexbuild.methods.valency.refitting import Refitter
 from lexbuild.model.sentence import Sentence
 from lexbuild.model.valency import Valency
 from lexbuild.model.vectors import Vectors
@@ -72,6 +73,9 @@ def _tag_verb(
         else:
             [sense_id] = verb.nearest_senses(model.points(vector[None], [analysis]))
         analysis = analysis.in_sense(verb.reflexive_kinds.get(sense_id))
+        if sense_id in verb.rulings:
+            refitter = Refitter(valency, noun_types)
+            analysis = refitter.follow(verb.rulings[sense_id], analysis, clause)
         if not verb.is_rejected(sense_id):
             labels["Sense"] = str(sense_id)
     shown = line or analysis

@@ -15,7 +15,7 @@ from lexbuild.errors import LexbuildError
 from lexbuild.model import changes
 from lexbuild.model.changes import Change
 from lexbuild.model.headword import HEADWORD_POS, NOUN, VERB, PartOfSpeech
-from lexbuild.web import outline_forms
+from lexbuild.web import frame_forms, outline_forms
 from lexbuild.web.sent_form import SentForm
 
 
@@ -85,23 +85,6 @@ def _add_sense(sent: SentForm) -> list[Change]:
 
 def _order_senses(sent: SentForm) -> list[Change]:
     return [changes.OrderSenses(sent.numbers("order"))]
-
-
-def _edit_frame(sent: SentForm) -> list[Change]:
-    types = {}
-    for slot in sent.under("type."):
-        supersenses = sent.changed_list(f"type.{slot}")
-        if supersenses is not None:
-            types[slot] = supersenses
-    change = changes.EditFrame(
-        sent.number("sense"),
-        frame=sent.text("frame"),
-        idiom=sent.text("idiom") or None,
-        accepted=sent.answer("accepted"),
-        pattern=sent.changed("pattern"),
-        types=types,
-    )
-    return [] if _all_untouched(change.accepted, change.pattern, types) else [change]
 
 
 def _pin_examples(sent: SentForm) -> list[Change]:
@@ -185,7 +168,16 @@ FORMS = {
     "unrefer": DecisionForm(
         outline_forms.remove_reference, needs_sense=True, touches_one_sense=True
     ),
-    "frame": DecisionForm(_edit_frame, needs_sense=True, touches_one_sense=True),
+    "frame": DecisionForm(
+        frame_forms.edit_frame,
+        needs_sense=True,
+        touches_one_sense=True,
+        choices=frame_forms.choices,
+    ),
+    "slot": DecisionForm(
+        frame_forms.edit_slot, needs_sense=True, touches_one_sense=True, choices=frame_forms.choices
+    ),
+    "link": DecisionForm(frame_forms.link_frames, needs_sense=True, choices=frame_forms.choices),
     "pin": DecisionForm(_pin_examples),
     "ban": DecisionForm(_ban_examples),
     "unpin": DecisionForm(_unpin_examples),

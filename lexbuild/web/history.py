@@ -71,6 +71,14 @@ def tell(change: changes.Change) -> str:
         case changes.EditFrame():
             details = _tell_fields(change, but=["sense", "frame"])
             return f"Sense № {change.sense}, frame {change.frame}: {details}"
+        case changes.EditSlot():
+            details = _tell_fields(change, but=["sense", "frame", "slot"])
+            return f"Sense № {change.sense}, {change.slot} of {change.frame}: {details}"
+        case changes.LinkFrames():
+            one = f"{change.frame} of sense № {change.sense}"
+            other = f"{change.other_frame} of sense № {change.other_sense}"
+            action = f"{change.kind.capitalize()} alternation of" if change.kind else "Unlinked"
+            return f"{action} {one} and {other}"
         case changes.PinExample():
             shortened = f", as “{change.text}”" if change.text else ""
             return f"Pinned an example of sense № {change.sense}{shortened}"

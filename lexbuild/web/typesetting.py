@@ -8,8 +8,11 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from lexbuild.languages import load_language
+from lexbuild.methods.valency.pattern import group_pattern
 from lexbuild.model.arguments import Argument
-from lexbuild.model.entry import Entry, Example, Sense, Verb, telling_first
+from lexbuild.model.entry import Entry, Example, Sense, SenseFrame, Verb, telling_first
+from lexbuild.model.frame_groups import FrameGroup, group_frames, main_groups
 from lexbuild.store.concordance import ConcordanceLine
 
 _COLOURS = 10
@@ -125,13 +128,25 @@ def main_types(shares: Mapping[str, float]) -> list[str]:
     return [name for name, share in shares.items() if share in largest]
 
 
+def pattern_of_group(group: FrameGroup, lemma: str, language: str) -> str:
+    return group_pattern(lemma, group, load_language(language))
+
+
+def group_holding(frames: Sequence[SenseFrame], frame: SenseFrame) -> FrameGroup:
+    return next(group for group in group_frames(frames) if frame in group.frames)
+
+
 FILTERS: dict[str, Any] = {
     "colour": colour,
     "counted": counted,
     "duration": duration,
     "frame_meaning": frame_meaning,
+    "frame_groups": group_frames,
+    "group_holding": group_holding,
+    "group_pattern": pattern_of_group,
     "kwic": kwic,
     "label": label,
+    "main_groups": main_groups,
     "main_types": main_types,
     "moment": moment,
     "pattern": pattern,

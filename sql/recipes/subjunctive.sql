@@ -2,4 +2,4 @@
 SELECT lemma, frame, mood, frequency
 FROM verb_frame
 WHERE mood IN ('subjunctive', 'both')
-ORDER BY frequency DESC, search_key(lemma), frame;
+ORDER BY mood DESC, frequency DESC, search_key(lemma), frame;

@@ -6,7 +6,8 @@ FROM (
     UNION ALL
     SELECT lemma, frame, frequency
     FROM sense_frame
-    WHERE (sense_id, frame_rank) IN (SELECT sense_id, frame_rank FROM slot WHERE function = 'dative')
+    WHERE frame LIKE 'subj%'
+      AND (sense_id, frame_rank) IN (SELECT sense_id, frame_rank FROM slot WHERE function = 'dative')
       AND (frame LIKE '%ccomp' OR (sense_id, frame_rank) IN (
           SELECT sense_id, frame_rank FROM slot_type
           WHERE slot = 'obj' AND supersense = 'communication' AND share > 0.5))

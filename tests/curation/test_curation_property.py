@@ -22,17 +22,20 @@ SEEDS = range(*map(int, os.environ.get("LEXBUILD_TEST_SEEDS", "0-3").split("-"))
 STEPS = 60
 EDITORS = ("Ana", "Bo")
 VIEWS = ("entry", "verb_sense", "verb_frame", "sense_frame", "slot_type", "example", "concordance")
-VIEWS += ("cross_reference",)
+VIEWS += ("cross_reference", "slot", "alternation")
 ADDED_FRAME = "subj+obl:malgré"
+TAUGHT_FRAME = "subj+obl:vers"
 REFUSALS = re.compile(
     "the same sense|would be rejected with it|leave nothing|too few sampled|without its sense|"
     "from the last to the first|is not pinned|is not banned|"
-    "Reopen it first|only two levels|is not a sub-sense|has no reference"
+    "Reopen it first|only two levels|is not a sub-sense|has no reference|"
+    "has no frame. Add one|cannot alternate with itself|are not linked"
 )
 OUT_OF_DATE = re.compile("no longer has|has no|no use of|is a use of|may only leave words out")
 WRITTEN = """
     SELECT concat_ws(' ', gloss, label, note, translations, fields) FROM verb_sense
     UNION ALL SELECT note FROM entry WHERE note IS NOT NULL
+    UNION ALL SELECT role FROM slot WHERE role IS NOT NULL
     UNION ALL SELECT pattern FROM sense_frame
     UNION ALL SELECT sentence FROM example"""
 
@@ -109,12 +112,24 @@ class Project:
         some = random.sample(list(page.sentences)[:5], min(2, len(page.sentences)))
         line = some[0]
         whole = [o for o, s in lines(self.lexicon, verb.lemma).items() if s == other.id]
-        frame = next((f for f in sense.frames if f.frame != ADDED_FRAME), None)
+        frame = next((f for f in sense.frames if f.frame not in (ADDED_FRAME, TAUGHT_FRAME)), None)
         pinned = self.last_line(c.PinExample, page) or line
         banned = self.last_line(c.BanExample, page) or line
         target = random.choice(column(self.lexicon, "SELECT sense_id FROM verb_sense ORDER BY 1"))
         referred = sense.references[0].sense_id if sense.references else target
+        framed = []
+        if frame:
+            named = (sense.id, frame.frame)
+            framed = [
+                c.EditSlot(*named, frame.slots[0].name, frame.idiom, role=text),
+                c.EditSlot(*named, frame.slots[-1].name, frame.idiom, optional=False),
+                c.EditFrame(*named, frame.idiom, auxiliary="être"),
+                c.EditFrame(other.id, TAUGHT_FRAME, accepted=True),
+                c.LinkFrames(*named, other.id, kind="causative", idiom=frame.idiom),
+                c.LinkFrames(*named, other.id, kind="", idiom=frame.idiom),
+            ]
         return random.choice([
+            *framed,
             c.NestSense(sense.id, other.id),
             c.NestSense(other.id, random.choice([sense.id, None])),
             c.AddReference(sense.id, target, random.choice(["synonym", "antonym"])),
@@ -154,7 +169,7 @@ class Project:
         text = self.new_text(author)
         change = self.some_change(page, text)
         choices = [None, {(page.verb.lemma, "VERB"): page.verb.version}]
-        if isinstance(change, c.EditSense | c.EditFrame):
+        if isinstance(change, c.EditSense | c.EditFrame | c.EditSlot):
             choices += [{s.id: s.version} for s in page.verb.senses if s.id == change.sense] * 2
         versions = self.random.choice(choices)
         before = dump(self.lexicon, views=VIEWS) if self.random.random() < 0.15 else None

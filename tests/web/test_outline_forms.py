@@ -1,21 +1,11 @@
 """The forms for sub-senses, references, translations, own fields and nouns' glosses."""
 
 from curating import senses
-from serving import error_in, texts, visiting
+from serving import error_in, send, texts, visiting
 
 from lexbuild.curation.changes import AddSense
 
 FIELDS = '[fields.origin]\ntitle = "Étym."\n[fields.aspect]\nvalues = ["état", "activité"]'
-
-
-def send(web, form_page, status=200, **typed):
-    """Send a form as a browser would, with some of its fields changed."""
-    [form] = form_page.xpath("//form[contains(@class, 'decision')]")
-    fields = {}
-    for name, value in form.form_values():
-        fields.setdefault(name, []).append(value)
-    action = "/decide/" + form.action.rpartition("/")[2]
-    return web.submit(action, status, **(fields | typed))
 
 
 def test_an_entry_is_completed_in_its_forms(demo_copy):

@@ -33,7 +33,7 @@ def declared_origin(monkeypatch):
 
 def test_a_new_text_is_shown_and_offered_for_editing(demo):
     [verb] = demo.entries("voler")
-    assert "etymology: Du latin <volare>." in entry_text(verb)
+    assert "etymology: Du latin <volare>." in entry_text(verb, "fr")
     with visiting(demo) as web:
         page = web.page("/verb/voler")
         form = web.page("/decide/sense", lemma="voler", sense=verb.senses[0].id)

@@ -8,6 +8,9 @@ import pytest
 from curating import column, copy_of, senses
 from serving import error_in, texts, total, visiting
 
+from lexbuild.languages import load_language
+from lexbuild.methods.valency.pattern import group_pattern
+from lexbuild.model.frame_groups import group_frames
 from lexbuild.model.sentence import search_key
 
 FRAMES = "(SELECT lemma, frame FROM verb_frame UNION SELECT lemma, frame FROM sense_frame) framed"
@@ -50,8 +53,11 @@ def test_the_verb_page_has_every_sense_pattern_and_example(web, lexicon):
     for sense in senses(lexicon).values():
         [shown] = texts(page, f"//section[@id='sense-{sense.id}']")
         assert sense.label in shown and f"{sense.share:.0%} of {sense.sample_size}" in shown
+        for group in group_frames(sense.frames):
+            pattern = group_pattern("voler", group, load_language("fr"))
+            assert re.sub(r"[\[\]]", "", pattern) in shown
         for frame in sense.frames:
-            assert re.sub(r"[\[\]]", "", frame.pattern) in shown
+            assert f"{frame.frame} {frame.share:.0%}" in shown
             assert all(example.sentence in shown for example in frame.examples)
 
 
