@@ -13,8 +13,11 @@ SCHEMA = "lexbuild"
 def upgrade() -> None:
     op.add_column("slot", sa.Column("role", sa.Text()), schema=SCHEMA)
     for table in ("sense_frame", "slot"):
-        corrected = sa.Column("corrected", sa.ARRAY(sa.Text()), nullable=False, server_default="{}")
-        op.add_column(table, corrected, schema=SCHEMA)
+        op.add_column(
+            table,
+            sa.Column("corrected", sa.ARRAY(sa.Text()), nullable=False, server_default="{}"),
+            schema=SCHEMA,
+        )
     alternations = sa.Column("alternations", JSONB(), nullable=False, server_default="[]")
     op.add_column("sense_frame", alternations, schema=SCHEMA)
     mark_editors_patterns()
