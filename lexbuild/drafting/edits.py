@@ -107,7 +107,9 @@ class Edits:
         """Those that editors have kept in a sense, or given to an occurrence."""
         frames = {one.frame for one in self.corrections.values() if one.frame}
         for sense in self.senses.values():
-            frames.update(key.frame for key, edits in sense.frames.items() if edits.is_kept)
+            for key, edits in sense.frames.items():
+                if edits.is_kept or edits.accepted:
+                    frames.add(key.frame)
         return frames
 
     @property

@@ -36,7 +36,8 @@ def draft_verb_frames(
     for key, accepted in acceptance.items():
         if accepted and not frames[key].accepted:
             # Most clauses that showed it were cut down to an accepted frame, and count there.
-            frames[key] = replace(frames[key], frequency=evidence.lines_by_frame.get(key, 0))
+            voices = evidence.lines_by_frame.get(key, {})
+            frames[key] = replace(frames[key], frequency=sum(voices.values()), voices=voices)
     for key, gain in gains.items():
         frequency = max(0, frames[key].frequency + gain.total())
         voices = dict(Counter(frames[key].voices) + gain)

@@ -104,8 +104,8 @@ class VerbEvidence:
     """How often the corpus has the verbs and nouns of those sentences."""
     noun_types: Mapping[str, str] = field(default_factory=dict)
     """The usual supersenses of nouns, to analyse the occurrences that have no line."""
-    lines_by_frame: Mapping[FrameKey, int] = field(default_factory=dict)
-    """For the frames that editors have accepted, how many of the build's lines have each."""
+    lines_by_frame: Mapping[FrameKey, dict[str, int]] = field(default_factory=dict)
+    """For the frames that editors have accepted, the build's lines in each voice."""
 
     @property
     def lemma(self) -> str:

@@ -53,18 +53,23 @@ def lines_in_corpus(
 
 def count_lines_by_frame(
     connection: Connection, build_id: int, lemma: str, frames: Collection[str]
-) -> dict[FrameKey, int]:
-    """How many of a build's lines have each of these frames, before any sense rereads them."""
+) -> dict[FrameKey, dict[str, int]]:
+    """How many of a build's lines have each of these frames in each voice, before any sense
+    rereads them."""
     if not frames:
         return {}
+    # A packed analysis has its frame at index 0, and its voice at index 4.
     query = """
-        SELECT frame, idiom, count(*) AS lines FROM (
+        SELECT frame, idiom, coalesce(analysis::json ->> 4, 'active') AS voice, count(*) AS lines
+        FROM (
             SELECT CASE WHEN sense_id IS NULL THEN frame ELSE analysis::json ->> 0 END AS frame,
-                   idiom
+                   idiom, analysis
             FROM lexbuild.verb_use WHERE build_id = %(build)s AND lemma = %(lemma)s) line
-        WHERE frame = ANY(%(frames)s::text[]) GROUP BY frame, idiom"""
-    rows = read_rows(connection, query, build=build_id, lemma=lemma, frames=list(frames))
-    return {FrameKey(row["frame"], row["idiom"]): row["lines"] for row in rows}
+        WHERE frame = ANY(%(frames)s::text[]) GROUP BY frame, idiom, voice"""
+    counts: dict[FrameKey, dict[str, int]] = {}
+    for row in read_rows(connection, query, build=build_id, lemma=lemma, frames=list(frames)):
+        counts.setdefault(FrameKey(row["frame"], row["idiom"]), {})[row["voice"]] = row["lines"]
+    return counts
 
 
 def documents_by_sentence(

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 from lexbuild import LexbuildError
 from lexbuild.cli import make_app
 from lexbuild.curation import changes as c
+from lexbuild.curation.conflicts import Conflict
 
 __all__ = ["lexicon"]
 
@@ -133,6 +134,27 @@ def test_rulings_move_lines_between_frames_and_every_count_follows(lexicon):
     with visiting(lexicon) as web, lexicon.database.snapshot() as connection:
         kinds, wrong = check_counts(web, ["/verb/voler"], LineCounter(connection))
     assert kinds["frame of a verb"] and wrong == []
+
+
+def test_the_voices_of_a_newly_accepted_frame_add_up_to_its_lines(lexicon):
+    sense = next(iter(senses(lexicon, "porter")))
+    query = "SELECT frame FROM rejected_frame WHERE lemma = 'porter' AND idiom IS NULL"
+    rejected = column(lexicon, query)
+    lexicon.decide(*(c.EditFrame(sense, frame, accepted=True) for frame in rejected))
+    accepted = [one for one in lexicon.entries("porter")[0].frames if one.frame in rejected]
+    assert accepted and all(sum(one.voices.values()) == one.frequency for one in accepted)
+
+
+def test_a_colleagues_role_is_safe_even_after_its_frame_is_split_off(lexicon):
+    steals = sense_with(lexicon, STEALS)
+    lexicon.decide(c.EditSlot(steals, STEALS, "obj", role="butin"), author="Ana")
+    [new] = lexicon.decide(c.SplitSense(steals, frame=STEALS), author="Bo").new_senses
+    for change in (
+        c.EditSlot(new, STEALS, "obj", role="theme"),
+        c.EditFrame(new, STEALS, accepted=False),
+    ):
+        with pytest.raises(Conflict, match="Ana changed voler"):
+            lexicon.decide(change, author="Bo")
 
 
 @pytest.mark.slow
