@@ -9,6 +9,7 @@ def mend_clauses(tree: Tree) -> None:
     dependencies.convert(tree)  # A file parsed elsewhere may have spaCy's labels too.
     verbs = [word for word, pos in enumerate(tree.pos) if pos == "VERB"]
     for verb in verbs:
+        _find_particle(tree, verb)
         clause = tree.child(verb, "ccomp")
         if clause is not None and clause > verb:
             _split_small_clause(tree, verb, clause)
@@ -17,6 +18,17 @@ def mend_clauses(tree: Tree) -> None:
         elif tree.relations[verb] == "acl:relcl":
             _find_gap(tree, verb)
         _mark_dummy(tree, verb)
+
+
+def _find_particle(tree: Tree, verb: int) -> None:
+    """Parsers take the particle of *go back* or *give it away* for an adverb as often as not."""
+    if tree.child(verb, "compound:prt") is not None:
+        return
+    for child in tree.children[verb]:
+        is_bare_adverb = tree.relations[child] == "advmod" and not tree.children[child]
+        if child > verb and is_bare_adverb and tree.words[child] in en.PARTICLES:
+            tree.relations[child] = "compound:prt"
+            return
 
 
 def _split_small_clause(tree: Tree, verb: int, clause: int) -> None:

@@ -4,6 +4,7 @@ from lexbuild.languages.generic.grammar import Grammar, word_set
 
 IMPERSONAL_WITH_CLAUSE = word_set("seem appear happen follow turn matter occur")
 WEATHER_VERBS = word_set("rain snow hail drizzle")
+PARTICLES = word_set("up down out off away back on over in around along apart aside forward")
 TAKE_BARE_INFINITIVE = word_set("make let help see hear watch have feel")
 
 GRAMMAR = Grammar(

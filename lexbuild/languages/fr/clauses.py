@@ -4,6 +4,7 @@ from lexbuild.languages.fr import grammar as fr
 from lexbuild.languages.fr.clitics import attach_pronouns, is_finite
 from lexbuild.languages.fr.dummies import mark_dummies
 from lexbuild.languages.fr.objects import absorb_en, has_object, mend_objects
+from lexbuild.languages.fr.prepositions import PREPOSITIONS, attach_phrase, mend_prepositions
 from lexbuild.languages.generic.grammar import word_set
 from lexbuild.languages.generic.tree import SUBJECTS, VERBAL, Tree
 
@@ -21,14 +22,16 @@ def mend_clauses(tree: Tree) -> None:
         elif tree.words[word][:1] == "-" and len(tree.words[word]) > 1:
             # *-t-il* is *il*.
             tree.words[word] = tree.words[word].rpartition("-")[2] or "-"
+    mend_prepositions(tree)
     verbs = [verb for verb in verbs if tree.relations[verb] not in ("fixed", "case")]
     for verb in verbs:
         host = _attach_auxiliaries(tree, verb)
+        _mend_fronted_phrase(tree, verb)
         attach_pronouns(tree, verb, host)
         _settle_voice(tree, verb, host)
         mend_objects(tree, verb)
         _mark_aside(tree, verb, host)
-        _invert_subject(tree, verb, host)
+        _find_subject(tree, verb, host)
     for verb in verbs:
         if tree.relations[verb] in ("acl:relcl", "acl"):
             _mend_relative(tree, verb)
@@ -70,6 +73,15 @@ def _attach_auxiliaries(tree: Tree, verb: int) -> int:
         if tree.relations[child] in _AUXILIARIES and child < host:
             host = child
     return host
+
+
+def _mend_fronted_phrase(tree: Tree, verb: int) -> None:
+    """*À quel pied va cette chaussure*: a subject has no preposition."""
+    for child in tree.children[verb]:
+        if child < verb and tree.relations[child] in SUBJECTS:
+            first = tree.left_edge(child)
+            if tree.words[first] in PREPOSITIONS and tree.heads[first] == child:
+                tree.relations[child] = "obl:mod"
 
 
 def _settle_voice(tree: Tree, verb: int, host: int) -> None:
@@ -210,20 +222,45 @@ def _has_gap(tree: Tree, verb: int, que: int, antecedent: int) -> bool:
     )
 
 
-def _invert_subject(tree: Tree, verb: int, host: int) -> None:
-    """*Le livre que lit Marie*, *où brillaient ses yeux*: the noun that follows is the subject."""
+def _find_subject(tree: Tree, verb: int, host: int) -> None:
+    """Give a finite verb the subject that the parser took for something else."""
     if tree.child(verb, *SUBJECTS, "expl:subj") is not None or not is_finite(tree, host):
         return
-    if (
-        tree.relations[verb] == "conj"
-        or tree.lemma(verb) == "avoir"
-        or tree.words[host].endswith(("s", "z"))
-    ):
+    if tree.relations[verb] == "conj" or tree.words[host].endswith(("s", "z")):
         return
-    if tree.left_edge(verb) < host or tree.relations[verb] == "acl:relcl":
-        for child in tree.children[verb]:
-            if child > verb and tree.relations[child] == "obj" and tree.words[child - 1] != "-":
-                if tree.tokens[child].form[0] != "-":
-                    tree.relations[child] = "nsubj"
-                    tree.ambiguous.pop(child, None)
-                return
+    before = host - 1
+    while tree.words[before] in fr.CLITICS or tree.words[before] in fr.NEGATION:
+        before -= 1
+    if _ends_a_subject(tree, before, verb):
+        attach_phrase(tree, tree.left_edge(before), before, verb, "nsubj")
+    elif tree.lemma(verb) != "avoir" and _may_be_inverted(tree, verb, host, before):
+        _invert_subject(tree, verb)
+
+
+def _ends_a_subject(tree: Tree, word: int, verb: int) -> bool:
+    """*La petite balançait ses pieds* and *tout tourne* have no noun for the parser to find."""
+    if tree.words[word] == "tout":
+        return tree.pos[word - 1] != "ADP"
+    is_noun_phrase = tree.pos[word] == "ADJ" and tree.pos[word - 1] == "DET"
+    return is_noun_phrase and tree.heads[word] == verb and tree.pos[word - 2] != "ADP"
+
+
+def _may_be_inverted(tree: Tree, verb: int, host: int, before: int) -> bool:
+    """*Où brillaient ses yeux* and *vint le jour*, but not the order *ne combine pas les deux*."""
+    if before < 0 or tree.pos[before] == "PUNCT":
+        may_be_an_order = tree.words[host].endswith(("e", "va"))
+        is_reflexive = tree.words[host - 1] in fr.THIRD_PERSON_REFLEXIVES
+        if may_be_an_order and not is_reflexive:
+            return False
+        return before < 0 or tree.left_edge(verb) < host
+    return tree.left_edge(verb) <= before or tree.relations[verb] == "acl:relcl"
+
+
+def _invert_subject(tree: Tree, verb: int) -> None:
+    """*Le livre que lit Marie*: the noun that follows is the subject."""
+    for child in tree.children[verb]:
+        if child > verb and tree.relations[child] == "obj" and tree.words[child - 1] != "-":
+            if tree.tokens[child].form[0] != "-":
+                tree.relations[child] = "nsubj"
+                tree.ambiguous.pop(child, None)
+            return

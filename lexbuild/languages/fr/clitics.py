@@ -28,6 +28,9 @@ def attach_pronouns(tree: Tree, verb: int, host: int) -> None:
     elif finite and clitics and before == first - 1 and _agrees(tree, first, host):
         subject = clitics.pop(0)
     if subject is not None:
+        for clitic in clitics:
+            if tree.heads[clitic] == verb and tree.relations[clitic] in SUBJECTS:
+                tree.relations[clitic] = "dep"  # In *m'écriai-je*, it is not *me* who cries.
         _attach_subject(tree, subject, verb, host)
 
     for clitic in clitics + after:
@@ -110,7 +113,7 @@ def _attach_clitic(tree: Tree, clitic: int, verb: int, host: int) -> None:
     elif form == "en":
         relation = "obj" if label == "obj" else "iobj"
         tree.ambiguous[clitic] = "de"
-    elif form in fr.SPEAKERS:
+    elif form in fr.SPEAKERS and tree.lemma(verb) not in fr.DATIVE_VERBS:
         relation = "iobj" if label == "iobj" else "obj"
         tree.ambiguous[clitic] = "à"
     else:
@@ -128,6 +131,8 @@ def _reflects_subject(tree: Tree, clitic: int, verb: int, host: int) -> bool:
         if is_finite(tree, host):
             if person in fr.ENDINGS:
                 return _agrees(tree, clitic, host)
+            if tree.words[host].endswith(("ez", "ons")):
+                return False  # *Suivez-moi.*
             if person == "tu" and tree.relations[verb] != "conj" and subject is None:
                 return tree.words[host].endswith(("e", "s", "va"))  # An imperative.
         governor = tree.heads[verb]

@@ -40,6 +40,12 @@ PERFECT_WITH_ETRE = word_set(
     "apparaître réapparaître accourir éclore"
 )
 
+DATIVE_VERBS = word_set(
+    "appartenir convenir déplaire désobéir manquer mentir nuire obéir parler plaire ressembler "
+    "sourire succéder suffire survivre téléphoner"
+)
+"""*Me* is their dative, however little of them the corpus has: *tu me manques*."""
+
 # A subject *il* is impersonal with these verbs, in these constructions.
 ALWAYS_IMPERSONAL = word_set("falloir pleuvoir neiger bruiner grêler venter advenir s'agir")
 IMPERSONAL_WITH_CLAUSE = word_set(
@@ -89,7 +95,8 @@ GRAMMAR = Grammar(
     source=word_set("de"),
     locative=word_set("à dans sur sous vers devant derrière chez entre contre parmi en"),
     governed=word_set(
-        "à de dans sur sous vers devant derrière chez entre contre parmi en avec pour par envers"
+        "à de dans sur sous vers devant derrière chez entre contre parmi en avec pour par envers "
+        "en_faveur_de"
     ),
     infinitive_markers=word_set("à de"),
     predicative_markers=word_set("comme"),
@@ -102,6 +109,7 @@ GRAMMAR = Grammar(
     person_pronouns=word_set(
         "je j' tu on nous vous me m' te t' moi toi lui leur eux quelqu'un personne chacun autrui"
     ),
+    plural_pronouns=word_set("nous vous ils elles on"),
     anaphors=word_set(
         "il ils elle elles lui eux y cela ça ceci celui-ci celle-ci ceux-ci celles-ci celui-là "
         "cet cette ces là donc ainsi alors aussi également cependant pourtant toutefois ensuite "
@@ -115,7 +123,7 @@ GRAMMAR = Grammar(
     quantifiers=word_set(
         "beaucoup peu trop assez tant autant plus moins davantage combien tellement plupart "
         "un une aucun aucune chacun chacune certains plusieurs nombre dizaine centaine millier "
-        "sorte espèce"
+        "sorte espèce moitié tiers quart million milliard"
     ),
     definite_articles=ACCUSATIVES,
     complementiser="que",
@@ -143,5 +151,7 @@ GRAMMAR = Grammar(
         "aller venir arriver partir repartir naître mourir décéder rester devenir parvenir revenir "
         "survenir intervenir apparaître réapparaître accourir éclore"
     ),
+    motion_verbs=PERFECT_WITH_ETRE,
+    mutual_dative_verbs=word_set("mentir nuire parler ressembler sourire succéder téléphoner"),
     dummy_subject="il",
 )

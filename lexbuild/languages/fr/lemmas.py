@@ -57,6 +57,7 @@ _SECOND_VERB = {"suis": "être", "vis": "vivre", "vit": "vivre", "faut": "failli
 _INVARIABLE_NOUNS = frozenset("abus cas cortex dos fax mars os pas taux vacances".split())
 _TITLES = {"messieurs": "monsieur", "mesdames": "madame", "mesdemoiselles": "mademoiselle"}
 
+_FUNCTION_WORDS_LIKE_VERBS = frozenset("contre entre outre cela voila voire maintenant".split())
 _FUNCTION_WORDS = {
     form: lemma
     for lemma, forms in {
@@ -105,6 +106,11 @@ def _adjectives() -> frozenset[str]:
 
 
 @cache
+def _adverbs() -> frozenset[str]:
+    return frozenset(_table("index")["adv"])
+
+
+@cache
 def _listed() -> frozenset[str]:
     return frozenset(lemma for lemmas in _table("index").values() for lemma in lemmas)
 
@@ -118,6 +124,23 @@ def is_only_a_noun(word: str) -> bool:
     """Whether a lower-case word is a form of a noun, and of no adjective or verb."""
     lemma = _noun_lemma(word)
     return lemma in _nouns() and lemma not in _adjectives() and verb_of(word) is None
+
+
+def may_be_noun(word: str) -> bool:
+    return _noun_lemma(word) in _nouns()
+
+
+def may_be_adjective(word: str) -> bool:
+    """Whether a lower-case word is a form of an adjective that the dictionary has."""
+    singular = _without_ligature(word).removesuffix("s")
+    forms = {word, singular, singular.removesuffix("e"), *_table("exc")["adj"].get(word, [])}
+    return not forms.isdisjoint(_adjectives())
+
+
+def may_be_no_verb(word: str) -> bool:
+    """Whether a lower-case word is also a noun, an adjective, an adverb or a preposition."""
+    is_adverb = word in _adverbs() or word in _FUNCTION_WORDS_LIKE_VERBS
+    return is_adverb or may_be_noun(word) or may_be_adjective(word)
 
 
 def _is_known(word: str) -> bool:

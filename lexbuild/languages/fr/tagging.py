@@ -1,30 +1,42 @@
-"""Find the verbs that the tagger misses, and give them back their clause.
+"""Find the verbs that the tagger misses, and those that it invents.
 
 The parser learnt from newspapers and reports. It has hardly seen *tu* or an imperative, and takes
-*doute*, *rêve* and *montre* for nouns. Clitic pronouns show where the verb is.
+*doute*, *rêve* and *montre* for nouns. Clitic pronouns and auxiliaries show where the verb is.
 """
 
-from functools import lru_cache
-
 from lexbuild.languages.fr import grammar as fr
-from lexbuild.languages.fr.lemmas import is_only_a_noun, lemmatise, verb_of
+from lexbuild.languages.fr.false_verbs import mend_false_verb, mend_noun_after_adjective
+from lexbuild.languages.fr.homographs import FORMS_OF_VOIR_AND_VIVRE, voir_or_vivre
+from lexbuild.languages.fr.lemmas import lemmatise, may_be_noun
+from lexbuild.languages.fr.prepositions import DE
+from lexbuild.languages.fr.restoring import (
+    CLAUSE_OPENERS,
+    NOMINAL_RELATIONS,
+    give_clause,
+    make_verb,
+    relabel_complements,
+)
+from lexbuild.languages.fr.verb_forms import (
+    is_only_a_verb,
+    is_only_finite,
+    is_third_person,
+    may_be_past_participle,
+    verb_of,
+)
 from lexbuild.languages.generic.grammar import word_set
-from lexbuild.languages.generic.tree import NOMINAL, VERBAL, Tree
+from lexbuild.languages.generic.tree import VERBAL, Tree
 from lexbuild.model.sentence import Token
 
 _BEFORE_A_VERB = word_set("je j' tu il ils on ne n' se s' me m' te t'")
-_BEFORE_A_VERB_UNLESS_GOVERNED = word_set("elle elles nous vous qui")
-_BEFORE_A_NOUN = word_set("un une mon ma mes ta tes sa ses notre nos votre vos cet cette ces au du")
+_BEFORE_A_VERB_UNLESS_GOVERNED = word_set("elle elles nous vous qui ça cela ceci")
 _NEVER_A_VERB = word_set("pas plus point puis soit or car mais si tant ci mal bien entre")
+_PREPOSITIONS_LIKE_VERBS = word_set("contre outre entre")
+_MODALS = word_set("devoir pouvoir vouloir falloir aller")
 _SECOND_PERSON = word_set("tu te t' toi ta tes")
-_NOMINAL_RELATIONS = word_set("flat:name amod nmod appos obj nsubj det nummod advmod obl:mod")
-_CLAUSE_OPENERS = fr.QUE | word_set("dont où qui")
-_ADJECTIVES_BEFORE_NOUNS = word_set(
-    "brave braves pauvre pauvres jeune jeunes vieux vieille vieilles bonne bonnes petit petite"
+_MISTAKEN_TAGS = ("NOUN", "PROPN", "ADJ", "ADV", "ADP")
+_PLURAL_DETERMINERS = word_set(
+    "les des mes tes ses nos vos leurs ces plusieurs quelques tous toutes"
 )
-_NOT_FINITE = ("er", "ant", "é", "ée", "és", "ées")
-
-_verb_of = lru_cache(maxsize=100_000)(verb_of)
 
 
 def correct_parse(tokens: list[Token]) -> list[Token]:
@@ -36,20 +48,32 @@ def correct_parse(tokens: list[Token]) -> list[Token]:
             _mend_host(tree, word)
         elif _announces_verb(tree, word):
             _mend_after_pronoun(tree, word)
-        elif tree.pos[word] == "VERB" and _is_noun(tree, word):
-            tree.retag(word, "NOUN", lemmatise(form, "NOUN", "_"), "_")
-        elif tree.pos[word] == "VERB" and _is_adjective(tree, word):
-            tree.retag(word, "ADJ", lemmatise(form, "ADJ", "_"), "_")
-        elif _is_noun_after_adjective(tree, word):
-            _swap_noun_and_adjective(tree, word)
-        elif form == "point" and tree.pos[word - 1] in VERBAL and tree.pos[word] != "ADV":
+        elif form == "point" and _is_negation(tree, word):
             tree.retag(word, "ADV", form, "_")
+        elif tree.pos[word] == "VERB":
+            mend_false_verb(tree, word)
+        else:
+            mend_noun_after_adjective(tree, word)
+    for word in range(tree.size):
+        if tree.pos[word] in _MISTAKEN_TAGS:
+            _mend_participle_or_infinitive(tree, word)
+        elif tree.pos[word] == "VERB":
+            _mend_verb_form(tree, word)
     _mend_after_nouns(tree)
+    for word in range(tree.size):
+        if tree.words[word] in FORMS_OF_VOIR_AND_VIVRE and tree.pos[word] == "VERB":
+            tree.retag(word, "VERB", voir_or_vivre(tree, word), tree.tokens[word].feats)
     return tree.to_tokens()
 
 
 def _is_enclitic(form: str) -> bool:
     return form[:1] == "-" and form[1:2].isalpha() and form not in ("-là", "-ci")
+
+
+def _is_negation(tree: Tree, point: int) -> bool:
+    """*Il ne dort point*, *dort-il point*, *ne point dormir*."""
+    before = tree.words[point - 1]
+    return tree.pos[point - 1] in VERBAL or _is_enclitic(before) or before in fr.NEGATION
 
 
 def _restore_second_person(tree: Tree, word: int) -> None:
@@ -61,47 +85,10 @@ def _restore_second_person(tree: Tree, word: int) -> None:
         tree.retag(word, token.pos, token.lemma, token.feats.replace("Person=1", "Person=2"))
 
 
-def _is_noun(tree: Tree, word: int) -> bool:
-    return (
-        tree.words[word - 1] in _BEFORE_A_NOUN
-        and tree.pos[word - 1] in ("DET", "ADP")
-        and tree.heads[word - 1] == word
-        and tree.child(word, "nsubj") is None
-    )
-
-
-def _is_adjective(tree: Tree, word: int) -> bool:
-    """*Il est content* and *très précise* have the form of no participle."""
-    form = tree.words[word]
-    if not tree.lemma(word).endswith("er") or form.endswith(_NOT_FINITE):
-        return False
-    return tree.words[word - 1] == "très" or (
-        tree.child(word, "cop", "aux:pass") is not None and tree.child(word, "nsubj") != word - 1
-    )
-
-
-def _is_noun_after_adjective(tree: Tree, word: int) -> bool:
-    """In *un brave homme* the parser may take the first word for the noun."""
-    return (
-        tree.pos[word] == "ADJ"
-        and tree.pos[word - 1] == "NOUN"
-        and tree.words[word - 1] in _ADJECTIVES_BEFORE_NOUNS
-        and tree.heads[word] == word - 1
-        and is_only_a_noun(tree.words[word])
-    )
-
-
-def _swap_noun_and_adjective(tree: Tree, noun: int) -> None:
-    adjective = noun - 1
-    tree.retag(noun, "NOUN", lemmatise(tree.words[noun], "NOUN", "_"), tree.tokens[noun].feats)
-    tree.retag(adjective, "ADJ", lemmatise(tree.words[adjective], "ADJ", "_"), "_")
-    tree.attach(adjective, noun, "amod")
-    for child in list(tree.children[adjective]):
-        tree.attach(child, noun, tree.relations[child])
-
-
 def _announces_verb(tree: Tree, word: int) -> bool:
     form = tree.words[word]
+    if form in ("ça", "cela", "ceci") and tree.pos[word - 1] == "VERB":
+        return False
     if form in _BEFORE_A_VERB_UNLESS_GOVERNED:
         return tree.pos[word - 1] != "ADP"
     return form in _BEFORE_A_VERB and tree.lemma(word) != "taire"
@@ -113,10 +100,10 @@ def _mend_host(tree: Tree, enclitic: int) -> None:
     host = enclitic - 1
     while _is_enclitic(tree.words[host]):
         host -= 1
-    if _verb_of(tree.words[host]) is None:
+    if verb_of(tree.words[host]) is None:
         return
     if tree.pos[host] not in VERBAL:
-        _make_verb(tree, host, host)
+        make_verb(tree, host, host)
     elif not tree.has(host, "VerbForm=Fin"):
         tree.retag(host, tree.pos[host], tree.lemma(host), "VerbForm=Fin")
     if tree.pos[host] == "VERB":
@@ -131,14 +118,12 @@ def _mend_after_pronoun(tree: Tree, first: int) -> None:
         verb += 1
     form = tree.words[verb]
     if tree.pos[verb] not in VERBAL:
-        if not _verb_of(form) or not _may_follow(tree, first, verb):
+        if not verb_of(form) or not _may_follow(tree, first, verb):
             return
-        _make_verb(tree, first, verb)
-    elif tree.relations[verb] in _NOMINAL_RELATIONS and tree.pos[verb] == "VERB":
-        _give_clause(tree, first, verb)
-    for word in range(first, verb):
-        if tree.words[word] not in fr.NEGATION:
-            _make_pronoun(tree, word)
+        make_verb(tree, first, verb)
+    elif tree.relations[verb] in NOMINAL_RELATIONS and tree.pos[verb] == "VERB":
+        give_clause(tree, first, verb)
+    _make_pronouns(tree, first, verb)
 
 
 def _may_follow(tree: Tree, first: int, verb: int) -> bool:
@@ -151,44 +136,135 @@ def _may_follow(tree: Tree, first: int, verb: int) -> bool:
         return form.endswith(fr.ENDINGS[pronoun]) and tree.pos[verb - 1] != "DET"
     # *Qui en principe* and *elle, la reine* have no verb: trust a clitic only in a short clause.
     sure = verb == first + 1 or not _has_finite_verb(tree, verb)
-    return sure and _is_third_person(form) and (form not in _NEVER_A_VERB or pronoun != "qui")
+    return sure and is_third_person(form) and (form not in _NEVER_A_VERB or pronoun != "qui")
+
+
+def _make_pronouns(tree: Tree, first: int, verb: int) -> None:
+    for word in range(first, verb):
+        if tree.pos[word] != "PRON" and tree.words[word] not in fr.NEGATION:
+            tree.retag(word, "PRON", lemmatise(tree.words[word], "PRON", "_"), "_")
+
+
+def _mend_participle_or_infinitive(tree: Tree, word: int) -> None:
+    """*L'âge l'a affaibli*, *le temps s'est apaisé*, *on a dû peupler*."""
+    form = tree.words[word]
+    lemma = verb_of(form)
+    if lemma is None or form in _NEVER_A_VERB or (word and not tree.tokens[word].form.islower()):
+        return
+    if may_be_past_participle(form) and _follows_perfect_auxiliary(tree, word):
+        tree.retag(word, "VERB", lemmatise(form, "VERB", "_"), "Tense=Past|VerbForm=Part")
+    elif form == lemma and _is_infinitive(tree, word):
+        tree.retag(word, "VERB", lemmatise(form, "VERB", "_"), "VerbForm=Inf")
+    else:
+        return
+    relabel_complements(tree, word)
+
+
+def _is_infinitive(tree: Tree, word: int) -> bool:
+    if tree.pos[word - 1] in ("DET", "ADJ") or tree.words[word - 1] in ("au", "du"):
+        return False  # *Au revoir.*
+    if word == 0:
+        return tree.words[1] in fr.DETERMINERS - {"du", "des"}
+    return is_only_a_verb(tree.words[word]) or tree.lemma(word - 1) in _MODALS
+
+
+def _follows_perfect_auxiliary(tree: Tree, word: int) -> bool:
+    auxiliary = word - 1
+    while tree.pos[auxiliary] == "ADV" or _is_enclitic(tree.words[auxiliary]):
+        auxiliary -= 1
+    if tree.pos[auxiliary] not in VERBAL:
+        return False
+    form = tree.words[word]
+    if tree.lemma(auxiliary) == "avoir":
+        # *Il a prise sur elle* and *cela a trait à* have nouns, and *a* may be a misspelt *à*.
+        is_noun = may_be_noun(form) and tree.pos[word] == "NOUN"
+        return not is_noun or form.endswith(("é", "i", "u"))
+    pronoun = auxiliary - 2 if tree.words[auxiliary - 1] in ("y", "en") else auxiliary - 1
+    is_reflexive = tree.words[pronoun] in fr.THIRD_PERSON_REFLEXIVES or (
+        (tree.words[pronoun], tree.words[auxiliary]) in (("me", "suis"), ("t'", "es"))
+    )
+    return tree.lemma(auxiliary) == "être" and is_reflexive
+
+
+def _mend_verb_form(tree: Tree, verb: int) -> None:
+    """*Il convainc* has no participle, and *un homme penché* no finite verb."""
+    form, lemma = tree.words[verb], tree.lemma(verb)
+    is_participle = form.endswith(("é", "ée", "és", "ées")) and not lemma.endswith("éer")
+    if is_participle and not _is_enclitic(tree.words[verb + 1]):
+        if not tree.has(verb, "VerbForm=Part"):
+            tree.retag(verb, "VERB", lemma, "Tense=Past|VerbForm=Part")
+    elif is_only_finite(form) and not tree.has(verb, "VerbForm=Fin"):
+        auxiliary = tree.child(verb, "aux", "aux:tense", "aux:pass", "cop", "mark")
+        if auxiliary is None:
+            tree.retag(verb, "VERB", lemma, "VerbForm=Fin")
 
 
 def _mend_after_nouns(tree: Tree) -> None:
     """Supply the verb of a clause that has none: *Marie entre et sort*, *Ferme la porte*."""
     is_sentence = tree.words[tree.size - 1] in (".", "!")
     if is_sentence and not _has_finite_verb(tree, 0) and _is_imperative(tree):
-        _make_verb(tree, 0, 0)
+        make_verb(tree, 0, 0)
     for word in range(1, tree.size):
-        before = tree.pos[word - 1]
-        if before == "CCONJ":
+        if tree.pos[word - 1] == "CCONJ":
             if _is_second_verb(tree, word):
-                _make_verb(tree, word, word)
-        elif before in ("NOUN", "PROPN") and _may_be_verb(tree, word):
-            first = _start_of_subject(tree, word)
-            lacks_verb = (first == 0 and is_sentence) or tree.words[first - 1] in _CLAUSE_OPENERS
-            if lacks_verb and tree.pos[first] in ("DET", "PROPN") and _is_predicate(tree, word):
-                _make_verb(tree, first, word)
+                make_verb(tree, word, word)
+        elif _may_be_verb(tree, word):
+            _mend_after_subject(tree, word, is_sentence)
 
 
 def _may_be_verb(tree: Tree, word: int) -> bool:
+    """Whether it is a finite verb with no clause of its own, or is spelt as one."""
     if tree.pos[word] in VERBAL:
-        return tree.has(word, "VerbForm=Fin") and tree.relations[word] in _NOMINAL_RELATIONS
-    may_be_mistagged = tree.pos[word] in ("NOUN", "PROPN", "ADJ") or tree.words[word] == "entre"
-    return may_be_mistagged and _is_third_person(tree.tokens[word].form)
+        is_dependant = tree.relations[word] in NOMINAL_RELATIONS | {"acl", "case"}
+        has_subject = tree.child(word, "nsubj", "expl:subj") is not None
+        return tree.has(word, "VerbForm=Fin") and is_dependant and not has_subject
+    form = tree.words[word]
+    if tree.pos[word] not in _MISTAKEN_TAGS or not is_third_person(tree.tokens[word].form):
+        return False
+    return tree.pos[word] not in ("ADV", "ADP") or form == "entre" or is_only_a_verb(form)
 
 
-def _is_predicate(tree: Tree, word: int) -> bool:
+def _mend_after_subject(tree: Tree, word: int, is_sentence: bool) -> None:
+    """Make it the verb if a noun phrase opens its clause, and nothing else could be."""
+    first_clitic = word
+    while tree.words[first_clitic - 1] in fr.CLITICS - {"en"}:
+        first_clitic -= 1
+    if tree.pos[first_clitic - 1] not in ("NOUN", "PROPN", "ADJ"):
+        return
+    first = _start_of_subject(tree, first_clitic)
+    opens_clause = (first == 0 and is_sentence) or tree.words[first - 1] in CLAUSE_OPENERS
+    is_noun_phrase = tree.pos[first] in ("DET", "PROPN") or tree.words[first] in ("tout", "tous")
+    if opens_clause and is_noun_phrase and _is_predicate(tree, first, first_clitic, word):
+        _make_pronouns(tree, first_clitic, word)
+        make_verb(tree, first, word)
+
+
+def _is_predicate(tree: Tree, first: int, first_clitic: int, word: int) -> bool:
     if tree.pos[word] in VERBAL:
         return True
-    following = word + 1
+    form, following = tree.words[word], word + 1
     if tree.pos[following] == "CCONJ":
         following += 2
-    elif tree.words[word] == "entre" and tree.pos[following] not in ("ADP", "PUNCT"):
+    elif form == "entre" and tree.pos[following] not in ("ADP", "PUNCT"):
         return False
-    if tree.pos[word - 1] == "NOUN" and tree.pos[word] == "ADJ" and word > 2:
-        return tree.pos[following] == "DET" and not _has_finite_verb(tree, following)
-    return not _has_finite_verb(tree, following)
+    if tree.words[first] in _PLURAL_DETERMINERS and not form.endswith("nt"):
+        return False
+    if is_only_a_verb(form):
+        return not _has_main_verb(tree, following)
+    has_object = tree.pos[following] == "DET" and tree.words[following] not in DE
+    if first_clitic < word:
+        # *Son amant la comble*, unlike the caption *Le port la nuit*.
+        return tree.pos[following] == "ADP" and not _has_finite_verb(tree, 0)
+    if tree.pos[word - 1] == "ADJ":
+        # A noun follows its adjective in *une belle porte*, and a verb in *la ligne droite coupe*.
+        follows_noun = tree.pos[word - 2] == "NOUN" and word - 2 > first
+        return follows_noun and has_object and not _has_main_verb(tree, following)
+    if has_object:
+        return not _has_main_verb(tree, following)
+    may_be_adjective = tree.pos[word - 1] == "NOUN" and tree.pos[word] == "ADJ" and word > 2
+    if tree.pos[following] == "ADP" and tree.words[following] not in DE:
+        return not may_be_adjective and not _has_main_verb(tree, following)
+    return not may_be_adjective and not _has_finite_verb(tree, following)
 
 
 def _is_second_verb(tree: Tree, word: int) -> bool:
@@ -196,7 +272,7 @@ def _is_second_verb(tree: Tree, word: int) -> bool:
         tree.pos[word - 2] == "VERB"
         and tree.has(word - 2, "VerbForm=Fin")
         and tree.pos[word] in ("NOUN", "PROPN", "ADJ")
-        and _is_third_person(tree.tokens[word].form)
+        and is_third_person(tree.tokens[word].form)
     )
 
 
@@ -204,26 +280,32 @@ def _is_imperative(tree: Tree) -> bool:
     form = tree.words[0]
     return (
         tree.words[1] in fr.DETERMINERS - {"du", "des"}
-        and form not in _NEVER_A_VERB | {"contre", "outre"}
+        and form not in _NEVER_A_VERB | _PREPOSITIONS_LIKE_VERBS
         and form.endswith(("e", "s", "ez"))
-        and _verb_of(form) not in (None, form)
+        and verb_of(form) not in (None, form)
         and not form.endswith(("ée", "és", "ées"))
     )
 
 
-def _is_third_person(form: str) -> bool:
-    lemma = _verb_of(form) if form.islower() else None
-    if lemma is None or form.endswith(("ant", "ée")):
-        return False
-    first_group = lemma.endswith(("er", "vrir", "frir", "llir"))
-    return form.endswith(("e", "ent", "a", "ait") if first_group else ("t", "d", "a"))
+def _is_finite_verb(tree: Tree, word: int) -> bool:
+    return tree.pos[word] in VERBAL and tree.has(word, "VerbForm=Fin")
 
 
 def _has_finite_verb(tree: Tree, start: int) -> bool:
-    return any(
-        tree.pos[word] in VERBAL and tree.has(word, "VerbForm=Fin")
-        for word in range(start, tree.size)
-    )
+    return any(_is_finite_verb(tree, word) for word in range(start, tree.size))
+
+
+def _has_main_verb(tree: Tree, start: int) -> bool:
+    """Whether a finite verb follows that no relative pronoun or conjunction accounts for."""
+    open_clauses = 0
+    for word in range(start, tree.size):
+        if tree.words[word] in CLAUSE_OPENERS or tree.pos[word] == "SCONJ":
+            open_clauses += 1
+        elif _is_finite_verb(tree, word):
+            if open_clauses == 0:
+                return True
+            open_clauses -= 1
+    return False
 
 
 def _start_of_subject(tree: Tree, verb: int) -> int:
@@ -231,63 +313,3 @@ def _start_of_subject(tree: Tree, verb: int) -> int:
     while tree.pos[first - 1] in ("DET", "NOUN", "PROPN", "ADJ", "NUM", "ADP"):
         first -= 1
     return first
-
-
-def _make_pronoun(tree: Tree, word: int) -> None:
-    if tree.pos[word] != "PRON":
-        tree.retag(word, "PRON", lemmatise(tree.words[word], "PRON", "_"), "_")
-
-
-def _make_verb(tree: Tree, first: int, verb: int) -> None:
-    if tree.pos[verb] not in VERBAL:
-        form = tree.words[verb]
-        lemma = lemmatise(form, "VERB", "_")
-        if form == lemma:
-            kind = "Inf"
-        elif form.endswith(("ant", "é")):
-            kind = "Part"
-        else:
-            kind = "Fin"
-        tree.retag(verb, "AUX" if lemma == "être" else "VERB", lemma, f"VerbForm={kind}")
-    if tree.pos[verb] == "VERB":
-        _give_clause(tree, first, verb)
-
-
-def _give_clause(tree: Tree, first: int, verb: int) -> None:
-    """Make a verb the head of the words from `first`, and of what followed from them."""
-    group = range(first, verb + 1)
-    top = min(group, key=lambda word: len(list(tree.ancestors(word))))
-    tree.attach(top, verb, "dep")
-    subject = next((word for word in group[:-1] if tree.pos[word] in NOMINAL), None)
-    for word in group[:-1]:
-        after_the_verb = [child for child in tree.children[word] if child > verb]
-        for child in after_the_verb:
-            tree.attach(child, verb, tree.relations[child])
-        if word == subject and tree.words[word] not in fr.CLITICS - fr.SUBJECT_PRONOUNS:
-            tree.attach(word, verb, "nsubj")
-        elif tree.words[word] in fr.CLITICS and tree.pos[word + 1] not in ("NOUN", "ADJ", "PROPN"):
-            tree.attach(word, verb, "obj")
-    for child in tree.children[verb]:
-        if child > verb and tree.relations[child] in ("nmod", "appos", "flat:name", "nsubj"):
-            tree.relations[child] = "obj" if tree.child(child, "case") is None else "obl:mod"
-        elif child > verb and tree.relations[child] == "acl":
-            tree.relations[child] = "xcomp" if tree.has(child, "VerbForm=Inf") else "ccomp"
-    _join_clause(tree, first, verb)
-
-
-def _join_clause(tree: Tree, first: int, verb: int) -> None:
-    """Attach a restored clause to what comes before it: a noun, a verb with *que*, or *et*."""
-    opener = first if tree.words[first] == "qui" else first - 1
-    earlier = next((word for word in reversed(range(first)) if tree.pos[word] == "VERB"), None)
-    if tree.words[opener] in _CLAUSE_OPENERS and tree.pos[opener - 1] in NOMINAL:
-        if tree.relations[verb] != "ccomp":
-            tree.attach(verb, opener - 1, "acl:relcl")
-        tree.attach(opener, verb, "nsubj" if opener == first else "mark")
-    elif earlier is not None and tree.words[opener] in fr.QUE and earlier == opener - 1:
-        tree.attach(verb, earlier, "ccomp")
-        tree.attach(opener, verb, "mark")
-    elif earlier is not None and tree.pos[opener] == "CCONJ":
-        tree.attach(verb, earlier, "conj")
-        tree.attach(opener, verb, "cc")
-    elif tree.relations[verb] in _NOMINAL_RELATIONS:
-        tree.relations[verb] = "parataxis"

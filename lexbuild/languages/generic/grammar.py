@@ -36,6 +36,8 @@ class Grammar:
     cited_pronoun: str = ""
     """The personal pronoun that stands for all in an entry: *lui parler*, *penser à lui*."""
     person_pronouns: frozenset[str] = frozenset()
+    plural_pronouns: frozenset[str] = frozenset()
+    """Those that stand for several, though the parser may give them no number."""
     anaphors: frozenset[str] = frozenset()
     """Words that need an earlier sentence to be understood."""
     relative_pronouns: frozenset[str] = frozenset()
@@ -71,4 +73,8 @@ class Grammar:
     """Verbs whose bare infinitive may be followed by its own subject: *voir passer le train*."""
     intransitive_verbs: frozenset[str] = frozenset()
     """Verbs that are known never to take an object, whatever the corpus has of them."""
+    motion_verbs: frozenset[str] = frozenset()
+    """Verbs that may take an object, but never do after one of the `causative_verbs`."""
+    mutual_dative_verbs: frozenset[str] = frozenset()
+    """Verbs whose reflexive pronoun, with a plural subject, is a dative: *ils se parlent*."""
     dummy_subject: str = ""
