@@ -28,10 +28,10 @@ from lexbuild.corpus.passages import ReadingOptions
 from lexbuild.corpus.sources import read_passages
 from lexbuild.languages import load_language
 from lexbuild.methods.encoding.encoder import Encoder
-from lexbuild.methods.senses.contrast import Contexts, Traits
-from lexbuild.methods.senses.features import with_valency
+from lexbuild.methods.senses.constants import shipped_constants
+from lexbuild.methods.senses.contexts import Contexts
 from lexbuild.methods.senses.induction import induce
-from lexbuild.methods.senses.shipped import shipped_space
+from lexbuild.methods.senses.space import standardised_space
 from lexbuild.model.analysis import Analysis
 from lexbuild.model.sentence import Sentence
 from lexbuild.model.vectors import targets_of
@@ -47,16 +47,22 @@ def time_senses(sentences: list[Sentence], kinds: tuple[str, ...]) -> None:
     """All occurrences are clustered as if they were one verb's."""
     texts = [sentence.text for sentence in sentences]
     targets = [[word for word in targets_of(s) if word.pos in kinds] for s in sentences]
-    lengths = [len(text) for text, words in zip(texts, targets, strict=True) for _ in words]
-    encoder, uses = Encoder(XLMR_ENCODER), [Analysis()] * len(lengths)
-    space = shipped_space(encoder.key)
+    count = sum(len(words) for words in targets)
+    encoder = Encoder(XLMR_ENCODER)
 
     def run() -> None:
-        raw = encoder.encode(texts, targets).astype(np.float32)
-        points = with_valency(space.project(raw), uses, space)
-        induce(Contexts(points, raw, Traits.of(uses, lengths), space, 0.001), len(raw), Settings())
+        vectors = encoder.encode(texts, targets).astype(np.float32)
+        contexts = Contexts.of(
+            vectors,
+            analyses=[Analysis()] * count,
+            homographs=[""] * count,
+            space=standardised_space([vectors]),
+            constants=shipped_constants(),
+            commonness=0.001,
+        )
+        induce(contexts, count, Settings())
 
-    work = f"Vectors and senses for {len(lengths)} {' and '.join(kinds).lower()} occurrences"
+    work = f"Vectors and senses for {count} {' and '.join(kinds).lower()} occurrences"
     theirs = papers_procedure(XLMR_ENCODER, texts, targets)
     compare(work, measure(run, 2), "the paper's procedure", theirs)
 

@@ -14,7 +14,7 @@ from lexbuild.drafting.wording import plain_label
 from lexbuild.languages import Language
 from lexbuild.methods.valency import SenseValency, describe_sense
 from lexbuild.model.entry import CrossReference, Sense
-from lexbuild.model.evidence import Attestation, InducedSense, VerbEvidence
+from lexbuild.model.evidence import Attestation, InducedSense, VerbEvidence, sureness
 from lexbuild.model.sense_numbers import number_senses
 from lexbuild.model.sentence import Occurrence
 
@@ -121,10 +121,12 @@ class SenseDrafter:
         if occurrence in self.edits.banned:
             return float("-inf")
         line = self.evidence.lines.get(occurrence)
-        if line is None or line.sense_id is None or line.typicality is None:
+        if line is None or line.typicality is None or line.margin is None:
             return 0.0
         # Typicality was measured against the induced sense, and means nothing in another.
-        return line.typicality if self.edits.resolve(line.sense_id) == sense else 0.0
+        if line.sense_id is None or self.edits.resolve(line.sense_id) != sense:
+            return 0.0
+        return sureness(line.typicality, line.margin)
 
     def _share(self, attestations: Sequence[Attestation]) -> float:
         return _count_sampled(attestations) / max(self.sample_size, 1)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from lexbuild.model.entry import Sense, SenseFrame
+from lexbuild.model.frames import slots_of
 
 _FILLERS_IN_A_LABEL = 3
 _FILLERS_WEIGHED = 30
@@ -49,6 +50,10 @@ def usual_construction(sense: Sense) -> str:
         if shares[preposition] > 0.5 and spelt not in sense.form.split():
             return f"{sense.form} {spelt}"
     return sense.form
+
+
+def is_mostly_pronominal(sense: Sense) -> bool:
+    return sum(frame.share for frame in sense.frames if "refl" in slots_of(frame.frame)) > 0.5
 
 
 def _prepositions(frame: str) -> set[str]:

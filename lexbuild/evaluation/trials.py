@@ -15,7 +15,7 @@ from lexbuild.home import Home
 from lexbuild.languages import Language
 from lexbuild.methods.encoding.encoder import Encoder
 from lexbuild.methods.nouns.supervision import choose_supervision
-from lexbuild.methods.senses.contrast import Contexts
+from lexbuild.methods.senses.contexts import Contexts
 from lexbuild.methods.senses.induction import partition
 from lexbuild.methods.valency import Background, Clause
 from lexbuild.model.headword import HEADWORD_POS, NOUN, VERB, Headword, PartOfSpeech
@@ -52,7 +52,7 @@ def induce_trials(trials: Mapping[str, Trial], settings: Settings) -> dict[str, 
     """Each labelled token's cluster, among those of its verb."""
     senses = {}
     for trial in trials.values():
-        clusters = partition(trial.contexts, trial.sampled, settings).tolist()
+        clusters = partition(trial.contexts, trial.sampled, settings).clusters.tolist()
         for name, row in trial.rows.items():
             senses[name] = clusters[row]
     return senses
@@ -119,9 +119,10 @@ class Bench:
         corpus = CorpusFacts(
             language=self.language.code,
             vectors=vectors,
-            space=choose_verb_space(encoder.key, verbs, vectors, self._read, self.language),
+            space=choose_verb_space(encoder.key, verbs, vectors),
             background=self.background,
             noun_types=self._type_nouns(settings, encoder.key, nouns, vectors),
+            verbs=frozenset(frequencies),
             verb_occurrences=frequencies.total(),
         )
         return {

@@ -52,6 +52,11 @@ class Line(NamedTuple):
         return Analysis.unpack(self.packed_analysis)
 
 
+def sureness(typicality: float, margin: float) -> float:
+    """A line is surely of its sense if it is both near that sense and far from the others."""
+    return typicality + margin
+
+
 class InducedSense(NamedTuple):
     """What only a build can say of a sense, since it takes vectors."""
 
@@ -67,7 +72,7 @@ class Attestation(NamedTuple):
     analysis: Analysis
     sampled: bool = True
     typicality: float = 0.0
-    """The more typical attestations make the better examples. Only the order matters."""
+    """How surely it is of this sense, which makes it a better example. Only the order matters."""
     has_editors_frame: bool = False
     """An editor's frame stands, however the sense would have read the occurrence."""
 

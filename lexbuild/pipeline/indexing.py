@@ -2,14 +2,14 @@
 
 from lexbuild.model.headword import HEADWORD_POS, NOUN
 from lexbuild.pipeline.run import Run
-from lexbuild.pipeline.spaces import learn_noun_space
+from lexbuild.pipeline.spaces import learn_space
 from lexbuild.tagging.context_index import encoded_contexts, index_path, write_index
 from lexbuild.tagging.spaces import load_space, save_space
 
 
 def write_indexes(run: Run) -> None:
     if any(entry.pos == NOUN for entry in run.plan.entries):
-        save_space(run.connection, run.id, NOUN, learn_noun_space(run.plan.nouns, run.vectors))
+        save_space(run.connection, run.id, NOUN, learn_space(run.plan.nouns, run.vectors))
     for pos in HEADWORD_POS:
         space = load_space(run.connection, run.id, pos)
         if space is not None:

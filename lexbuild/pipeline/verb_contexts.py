@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lexbuild.languages import load_language
-from lexbuild.methods.senses.contrast import Contexts, Traits
-from lexbuild.methods.senses.features import with_valency
+from lexbuild.methods.senses.constants import shipped_constants
+from lexbuild.methods.senses.contexts import Contexts
+from lexbuild.methods.senses.homographs import HomographFinder
 from lexbuild.methods.senses.space import Space
 from lexbuild.methods.valency import Background, Clause, analyse_clause, learn_valency
 from lexbuild.model.analysis import Analysis
@@ -32,6 +33,8 @@ class CorpusFacts:
     space: Space
     background: Background
     noun_types: NounTypes
+    verbs: frozenset[str]
+    """The lemmas of all the verbs of the corpus."""
     verb_occurrences: int
     """How many occurrences of verbs the corpus has."""
 
@@ -68,13 +71,17 @@ def analyse_verb(
     analyses = [remaining.pop(occurrence, Analysis()) for occurrence in occurrences]
     analyses = typed_in_context(occurrences, analyses, corpus.noun_types)
 
-    vectors = corpus.vectors.read(encoded.keys)
-    lengths = [len(sentences[occurrence.sentence_id].text) for occurrence in occurrences]
-    contexts = Contexts(
-        points=with_valency(corpus.space.project(vectors), analyses, corpus.space),
-        raw=vectors,
-        traits=Traits.of(analyses, lengths),
+    finder = HomographFinder(language, verbs=corpus.verbs, nouns=types)
+    homographs = [
+        finder.find(lemma, occurrence, sentences[occurrence.sentence_id], analysis)
+        for occurrence, analysis in zip(occurrences, analyses, strict=True)
+    ]
+    contexts = Contexts.of(
+        corpus.vectors.read(encoded.keys),
+        analyses,
+        homographs,
         space=corpus.space,
+        constants=shipped_constants(),
         commonness=frequency / corpus.verb_occurrences,
         was_split=was_split,
     )

@@ -9,7 +9,7 @@ from sqlalchemy import URL, Connection
 
 from lexbuild.drafting.edits import Edits, Placement
 from lexbuild.drafting.verbs import draft_verb
-from lexbuild.drafting.wording import telling_fillers, usual_construction
+from lexbuild.drafting.wording import is_mostly_pronominal, telling_fillers, usual_construction
 from lexbuild.languages import load_language
 from lexbuild.methods.senses.features import with_valency
 from lexbuild.methods.senses.induction import Induced, induce
@@ -19,6 +19,7 @@ from lexbuild.methods.valency import (
     Clause,
     analyse_occurrence,
 )
+from lexbuild.model.analysis import Analysis
 from lexbuild.model.drafts import VerbDraft
 from lexbuild.model.entry import Sense
 from lexbuild.model.evidence import InducedSense, LemmaCount, Line, Quotation, VerbEvidence
@@ -186,14 +187,16 @@ def _evidence(
     typicalities, margins = clustering.centroids.fit(analysed.contexts.points, clustering.clusters)
     lines = {}
     for row, occurrence in enumerate(material.occurrences):
-        analysis = analysed.encoded[row]
+        # A line that is another word must give its sense neither a frame nor an example.
+        is_mistaken = clustering.is_mistaken[row]
+        analysis = Analysis() if is_mistaken else analysed.encoded[row]
         lines[occurrence] = Line(
             packed_analysis=analysis.pack(),
             frame=analysis.frame,
             idiom=analysis.idiom,
             sense_id=clustering.clusters.item(row),
             sampled=row < task.encoded.sampled,
-            typicality=typicalities.item(row),
+            typicality=None if is_mistaken else typicalities.item(row),
             margin=margins.item(row),
         )
     senses = {
@@ -228,10 +231,13 @@ def _profile(shared: ShardInputs, lemma: str, sense: Sense, clustering: Induced)
     mean = clustering.centroids.means[cluster]
     centroid, valency = np.split(mean, [shared.corpus.space.dimensions])
     fillers = telling_fillers(sense.frames)
+    language = load_language(shared.corpus.language)
     return SenseProfile(
         lemma=lemma,
         form=sense.form,
+        citation=language.cite(lemma, pronominal=is_mostly_pronominal(sense)),
         construction=usual_construction(sense),
+        pattern=sense.frames[0].pattern if sense.frames else "",
         centroid=centroid,
         valency=valency,
         size=clustering.centroids.sizes.item(cluster),

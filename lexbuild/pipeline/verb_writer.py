@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from lexbuild.methods.senses.identity import trace_lineage
 from lexbuild.methods.senses.labels import label_senses
 from lexbuild.methods.senses.links import SenseProfile, link_senses
+from lexbuild.methods.senses.thesaurus import load_antonyms, load_thesaurus
 from lexbuild.model.drafts import Succession, VerbDraft
 from lexbuild.model.evidence import Line
 from lexbuild.model.sentence import Occurrence
@@ -46,12 +47,13 @@ class VerbWriter:
         write_lines(self.connection, self.build_id, lines)
         write_successions(self.connection, self.build_id, successions)
 
-    def finish(self) -> None:
+    def finish(self, language: str, encoder_key: str) -> None:
         """Labels come last, since they name the senses of other verbs."""
         ids, profiles = list(self.profiles), list(self.profiles.values())
         links = link_senses(profiles)
-        labels = dict(zip(ids, label_senses(profiles, links), strict=True))
-        write_induced_labels(self.connection, self.build_id, labels)
+        thesaurus = load_thesaurus(language, encoder_key)
+        labels = label_senses(profiles, links, thesaurus, load_antonyms(language))
+        write_induced_labels(self.connection, self.build_id, dict(zip(ids, labels, strict=True)))
         similarities = {
             sense: {ids[link.sense]: link.similarity for link in own_links}
             for sense, own_links in zip(ids, links, strict=True)

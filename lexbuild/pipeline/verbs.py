@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 
 from lexbuild.digests import digest
@@ -21,7 +20,6 @@ from lexbuild.pipeline.verb_contexts import CorpusFacts
 from lexbuild.pipeline.verb_shard import Shard, ShardInputs, VerbTask, induce_shard
 from lexbuild.pipeline.verb_writer import VerbWriter
 from lexbuild.store.builds import last_publication
-from lexbuild.store.sentences import read_sentences
 from lexbuild.tagging.spaces import save_space
 
 _OCCURRENCES_PER_SHARD = 10_000
@@ -48,7 +46,7 @@ def describe_verbs(
         for _, verbs in map_in_order(induce_shard, shards, len(shards) > 2, receipt):
             writer.write(verbs)
             bar.update(len(verbs))
-    writer.finish()
+    writer.finish(run.language.code, run.encoder_key)
     return len(writer.profiles)
 
 
@@ -74,6 +72,7 @@ def _prepare_shards(
         space=_verb_space(run),
         background=filed.background,
         noun_types=with_editors_supersenses(noun_types, run.plan.nouns, edited),
+        verbs=frozenset(one.lemma for one in counts if one.pos == VERB),
         verb_occurrences=sum(count.frequency for one, count in counts.items() if one.pos == VERB),
     )
     inputs = ShardInputs(
@@ -94,7 +93,6 @@ def _prepare_shards(
 
 
 def _verb_space(run: Run) -> Space:
-    reader = partial(read_sentences, run.connection)
-    space = choose_verb_space(run.encoder_key, run.plan.verbs, run.vectors, reader, run.language)
+    space = choose_verb_space(run.encoder_key, run.plan.verbs, run.vectors)
     save_space(run.connection, run.id, VERB, space)
     return space

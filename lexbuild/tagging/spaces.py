@@ -14,4 +14,7 @@ def save_space(connection: Connection, build_id: int, pos: PartOfSpeech, space: 
 def load_space(connection: Connection, build_id: int, pos: PartOfSpeech) -> Space | None:
     """None if the build has no entry of that part of speech."""
     arrays = load_model(connection, build_id, f"{pos} space")
-    return Space(**arrays) if arrays else None
+    if not arrays:
+        return None
+    # Earlier versions stored other arrays beside these.
+    return Space(**{name: array for name, array in arrays.items() if name in Space._fields})

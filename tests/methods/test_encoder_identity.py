@@ -19,7 +19,6 @@ from lexbuild.methods.encoding.checkpoint import Checkpoint
 from lexbuild.methods.encoding.encoder import Encoder
 from lexbuild.methods.encoding.identity import XLMR_COMMIT, EncoderIdentity, same_vectors
 from lexbuild.methods.encoding.int8 import CALIBRATION
-from lexbuild.methods.senses.shipped import shipped_space
 from lexbuild.model.vectors import Target
 from lexbuild.settings import XLMR_ENCODER, Settings
 from lexbuild.store import tables
@@ -97,7 +96,6 @@ def test_only_the_pinned_commit_of_the_default_encoder_is_asked_for(monkeypatch)
 
 
 def test_the_default_encoder_in_a_folder_builds_the_same_lexicon(demo, demo_copy, downloaded):
-    assert shipped_space(key_of(downloaded))
     assert heads_trained_on(XLMR_KEY_OF_0_2).reads(key_of(downloaded))
     before = shards_of(demo_copy)
     demo_copy.build(encoder=str(downloaded))
@@ -151,7 +149,6 @@ def test_another_tokenizer_makes_another_encoder(tmp_path):
 def test_other_weights_under_the_default_name_get_no_shipped_weights(tmp_path, monkeypatch):
     save_small(tmp_path / XLMR_ENCODER)
     monkeypatch.chdir(tmp_path)
-    assert shipped_space(key_of(XLMR_ENCODER)) is None
     assert not heads_trained_on(XLMR_KEY_OF_0_2).reads(key_of(XLMR_ENCODER))
 
 

@@ -11,22 +11,34 @@ from lexbuild.cli.demo import DEMO_CORPUS
 from lexbuild.corpus.analysis import Analyser
 from lexbuild.corpus.answer_keys import read_key, read_named_sentences
 from lexbuild.evaluation.senses import score_pairs, score_senses
+from lexbuild.languages import load_language
 from lexbuild.methods.neighbours import faiss_index, index
-from lexbuild.methods.senses.contrast import Contexts, Traits
-from lexbuild.methods.senses.features import with_valency
+from lexbuild.methods.senses.constants import Constants
+from lexbuild.methods.senses.contexts import Contexts
+from lexbuild.methods.senses.homographs import HomographFinder
 from lexbuild.methods.senses.induction import induce
-from lexbuild.methods.senses.labels import label_senses
 from lexbuild.methods.senses.linkage import merge_tree
-from lexbuild.methods.senses.links import SenseProfile, link_senses
 from lexbuild.methods.senses.rounds import merge_in_rounds
-from lexbuild.methods.senses.shipped import shipped_space
-from lexbuild.methods.senses.space import Space, Usage, learn_space, unit
+from lexbuild.methods.senses.space import standardised_space, tuned_space, unit
 from lexbuild.model.analysis import Analysis
+from lexbuild.model.arguments import Argument
+from lexbuild.model.sentence import Occurrence, Sentence
 from lexbuild.settings import Settings
 
 WIDTH = 64
-DIRECTIONS = np.eye(4)
-SPACE = Space(np.zeros(WIDTH), np.eye(WIDTH), np.array(0.45))
+# Fixed here, so that these tests pin the method, whatever is fitted to the shipped encoder.
+CONSTANTS = Constants(
+    spread=0.45,
+    valency_weight=0.25,
+    branch_height=1.0,
+    least_gap=0.25,
+    chance=0.65,
+    rare_verb_gap=0.3,
+    construction_gap=0.25,
+    confidence_weights=[1.45, 1.13, -1.21, 2.67, 1.41],
+)
+SPACE = tuned_space(WIDTH, CONSTANTS)
+RARE, COMMON = 1 / 20_000, 1 / 100
 
 
 def occurrences(shares, count, noise=0.08):
@@ -37,11 +49,31 @@ def occurrences(shares, count, noise=0.08):
     return unit(points).astype(np.float32), senses
 
 
-def induced(points, sampled=None, lengths=80, was_split=False, **settings):
-    plain = with_valency(points, [Analysis()] * len(points), SPACE)
-    traits = Traits.of([Analysis()] * len(points), np.broadcast_to(lengths, len(points)))
-    contexts = Contexts(plain, points, traits, SPACE, 1 / 1000, was_split)
+def induced(
+    points,
+    sampled=None,
+    *,
+    frames=None,
+    homographs=None,
+    commonness=1 / 1000,
+    was_split=False,
+    space=SPACE,
+    **settings,
+):
+    contexts = Contexts.of(
+        points,
+        [Analysis(frame) for frame in frames or [None] * len(points)],
+        homographs or [""] * len(points),
+        space=space,
+        constants=CONSTANTS,
+        commonness=commonness,
+        was_split=was_split,
+    )
     return induce(contexts, sampled or len(points), Settings(**settings))
+
+
+def brought_closer(points, pull):
+    return unit(points + pull * np.eye(WIDTH, dtype=np.float32)[10])
 
 
 @pytest.mark.parametrize("count", [20, 300, 5000])
@@ -58,7 +90,58 @@ def test_a_verb_with_one_sense_stays_whole(count):
 
 
 def test_two_stray_occurrences_are_no_sense():
-    assert induced(occurrences([0.98, 0.02], 100)[0]).clusters.max() == 0
+    assert induced(occurrences([0.99, 0.01], 200)[0]).clusters.max() == 0
+
+
+@pytest.mark.parametrize("count", [200, 1000])
+@pytest.mark.parametrize("frame", ["subj+obl:sur", "subj+refl+obl:à"])
+def test_a_construction_with_its_own_meaning_is_a_sense_at_two_percent(count, frame):
+    points, senses = occurrences([0.98, 0.02], count)
+    points = brought_closer(points, 1.5)
+    frames = [frame if sense else "subj+obj" for sense in senses]
+    assert induced(points, commonness=COMMON).clusters.max() == 0
+    found = induced(points, count, frames=frames, commonness=COMMON)
+    assert found.clusters.tolist() == senses.tolist()
+
+
+def test_a_construction_with_no_meaning_of_its_own_is_no_sense():
+    points, _ = occurrences([1], 200)
+    frames = ["subj+obl:sur"] * 20 + ["subj+obj"] * 180
+    assert induced(points, frames=frames, commonness=COMMON).clusters.max() == 0
+
+
+def test_lines_that_are_another_word_form_no_sense():
+    points, senses = occurrences([0.8, 0.2], 100)
+    # The verb itself has that spelling too, now and then.
+    spellings = ["vit" if sense or row % 8 == 0 else "" for row, sense in enumerate(senses)]
+    found = induced(points, homographs=spellings)
+    assert found.clusters.max() == 0
+    assert found.is_mistaken.tolist() == (senses == 1).tolist()
+    assert found.centroids.sizes.tolist() == [80]
+
+
+def test_a_sense_stays_if_the_whole_verb_mostly_has_one_spelling():
+    points, senses = occurrences([0.8, 0.2], 100)
+    spellings = ["vit" if sense or row % 2 else "" for row, sense in enumerate(senses)]
+    assert induced(points, homographs=spellings).clusters.tolist() == senses.tolist()
+
+
+@pytest.mark.parametrize(
+    ("lemma", "spelling", "subject", "is_homograph"),
+    [
+        ("vivre", "vit", "pronoun", True),
+        ("vivre", "vivons", "pronoun", False),
+        ("porter", "porte", "unspoken", True),
+        ("porter", "porte", "pronoun", False),
+    ],
+)
+def test_a_homograph_is_another_verb_or_a_noun_with_no_subject(
+    lemma, spelling, subject, is_homograph
+):
+    finder = HomographFinder(load_language("fr"), verbs={"vivre", "voir"}, nouns={"porte"})
+    analysis = Analysis("subj", arguments=(Argument("subj", subject),))
+    found = finder.find(lemma, Occurrence(0, 0, len(spelling)), Sentence(spelling, []), analysis)
+    assert found == (spelling if is_homograph else "")
 
 
 def test_a_cluster_outside_the_sample_is_no_sense():
@@ -100,37 +183,13 @@ def test_the_other_methods_never_mix_distinct_senses(method):
     assert all(len(set(senses[clusters == cluster])) == 1 for cluster in set(clusters))
 
 
-def test_the_space_shrinks_inflection_and_keeps_what_complements_tell():
+def test_an_untuned_encoders_loud_dimension_does_not_make_the_senses():
     random = np.random.default_rng(0)
-    lemma, sense, tense = random.integers(0, [[50], [2], [2]], (3, 4000))
-    vectors = random.normal(size=(4000, 8)) * 0.3 + random.normal(size=(50, 8))[lemma]
-    vectors[:, 0] += 2 * sense
-    vectors[:, 1] += 4 * tense
-    usages = [
-        Usage(f"{v}", f"{t}", f"{v} {s}") for v, s, t in zip(lemma, sense, tense, strict=True)
-    ]
-    stretch = np.linalg.norm(learn_space(vectors, usages).projection, axis=1)
-    assert 2 * stretch[0] > 2 * (4 * stretch[1])
-
-
-def test_the_shipped_space_is_only_for_its_encoder(demo):
-    (build,) = demo.sql("SELECT encoder FROM build")
-    assert shipped_space(build["encoder"].replace("int8", "fp32"))
-    assert shipped_space(build["encoder"].replace("xlm-roberta", "other")) is None
-
-
-def sense(lemma, direction, *fillers, size=50):
-    return SenseProfile(
-        lemma, lemma, lemma, DIRECTIONS[direction], np.zeros(1), size, dict.fromkeys(fillers, 5)
-    )
-
-
-def test_a_rare_verb_is_not_named_after_its_lookalikes():
-    crowd = [sense(lemma, 0, size=5) for lemma in ("éborgner", "égayer", "étaler", "ériger")]
-    crowd += [sense(f"é{n}", 0, size=5) for n in range(30)]
-    crowd += [sense(lemma, 0, "mur", "plafond", size=5) for lemma in ("décorer", "orner")]
-    labels = label_senses(crowd, link_senses(crowd))
-    assert (labels[0], labels[-2]) == ("éborgner", "orner (mur, plafond)")
+    senses = np.repeat([0, 1], [120, 80])
+    vectors = 50 + random.normal(size=(2, WIDTH))[senses] + 0.5 * random.normal(size=(200, WIDTH))
+    vectors[:, 0] += 100 * random.integers(0, 2, 200)
+    found = induced(vectors, space=standardised_space([vectors]))
+    assert found.clusters.tolist() == senses.tolist()
 
 
 @pytest.mark.parametrize("method", ["ward", "average"])
@@ -145,29 +204,23 @@ def test_merging_in_rounds_gives_scipys_tree(method):
     assert fcluster(repeated, 0.01, "distance").max() == 5
 
 
-def test_clusters_that_differ_only_in_length_of_sentence_are_one_sense():
-    points, senses = occurrences([0.5, 0.5], 200, noise=0.05)
-    points = unit(points + 0.8 * np.eye(WIDTH, dtype=np.float32)[10])
-    assert induced(points).clusters.max() == 1
-    assert induced(points, lengths=np.where(senses, 15, 100)).clusters.max() == 0
+def count_splits(**verb):
+    """Of two groups that are set ever further apart, how many are two senses."""
+    senses = np.repeat([0, 1], 40)
+    noise = 0.1 * np.random.default_rng(0).normal(size=(80, WIDTH))
+    splits = 0
+    for apart in np.arange(0.3, 0.9, 0.01):
+        points = unit(np.eye(WIDTH)[10] + apart * np.eye(WIDTH)[senses] + noise)
+        splits += induced(points, **verb).clusters.max() > 0
+    return splits
+
+
+def test_a_rare_verb_needs_a_clearer_division():
+    assert count_splits(commonness=COMMON) > count_splits(commonness=RARE) > 0
 
 
 def test_a_verb_on_the_edge_stays_as_the_previous_build_had_it():
-    points, senses = occurrences([0.5, 0.5], 200, noise=0.05)
-    points = unit(points + 0.8 * np.eye(WIDTH, dtype=np.float32)[10])
-
-    def splits(**history):
-        lengths = (np.where(senses, short, 100) for short in range(20, 100, 5))
-        return sum(induced(points, lengths=each, **history).clusters.max() for each in lengths)
-
-    assert splits(was_split=True) > splits() > 0
-
-
-def test_labels_name_neighbours_and_tell_siblings_apart():
-    senses = [sense("voler", 0, "montre"), sense("voler", 1), sense("voler", 2), sense("voler", 3)]
-    senses += [sense("dérober", 0), sense("planer", 1)]
-    labels = label_senses(senses, link_senses(senses))
-    assert labels[:4] == ["dérober (montre)", "planer", "voler", "voler [2]"]
+    assert count_splits(commonness=RARE, was_split=True) > count_splits(commonness=RARE) > 0
 
 
 def test_senses_respect_valency(demo):

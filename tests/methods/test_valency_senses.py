@@ -202,8 +202,15 @@ def test_examples_are_typical_unlike_each_other_and_from_several_documents():
         unparsed("Le boulanger vend du pain frais chaque soir.", 3, 0.8),
         unparsed("Une libraire vend des romans aux jeunes lecteurs.", 2, 0.6),
     ]
+    evidence += [unparsed(f"Paul vend {count} pommes.", count, 0.1) for count in (4, 5, 6)]
     expected = [evidence[index].quotation.sentence.text for index in (1, 3, 0)]
     assert examples(describe("vendre", evidence)) == expected
+
+
+def test_a_doubtful_member_is_no_example_however_good_its_sentence():
+    sure = [unparsed("et qui vendait au marché", 1, 0.9), unparsed("Paul vend.", 2, 0.8)]
+    sense = describe("vendre", [unparsed(GOOD, 3, 0.3), *sure])
+    assert set(examples(sense)) == {one.quotation.sentence.text for one in sure}
 
 
 def test_a_sense_with_no_occurrences_is_empty():

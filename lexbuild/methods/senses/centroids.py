@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lexbuild.methods.senses.space import unit
 from lexbuild.model.vectors import Vectors
 
 
@@ -19,6 +20,13 @@ class Centroids(NamedTuple):
         sizes = np.bincount(clusters)
         members = (clusters == np.arange(len(sizes))[:, None]).astype(points.dtype)
         return cls(members @ points / sizes[:, None].astype(points.dtype), sizes)
+
+    def distances(self) -> Vectors:
+        """The cosine distance between each two centroids. From one to itself, it is infinite."""
+        directions = unit(self.means)
+        distances = 1 - directions @ directions.T
+        np.fill_diagonal(distances, np.inf)
+        return np.asarray(distances)
 
     def similarities(self, points: Vectors) -> Vectors:
         """1 minus half the squared distance: the cosine, if both were unit vectors."""

@@ -5,22 +5,13 @@ from collections.abc import Callable
 from pkgutil import resolve_name
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster
 from scipy.spatial.distance import squareform
 
-from lexbuild.methods.senses.centroids import Centroids
-from lexbuild.methods.senses.contrast import Clusters, Contexts, join_alike
+from lexbuild.methods.senses.branches import is_in_large_branch, senses_of_branches
+from lexbuild.methods.senses.contexts import Clusters, Contexts, renumbered
 from lexbuild.methods.senses.linkage import MergeTree, merge_tree, squared_distances
-from lexbuild.model.vectors import Vectors
 from lexbuild.settings import CLUSTERING_METHODS, Settings
-
-# In spreads: two groups part when they are about as far apart as a usual verb's occurrences are.
-_CUT = 1.05
-_LEAST_SHARE = 0.03
-_LEAST_SIZE = 3
-_LEAST_WEIGHT = 0.025
-_REFINEMENTS = 3
 
 
 def average_tree(contexts: Contexts, settings: Settings) -> MergeTree:
@@ -35,7 +26,8 @@ def tree_and_cut(contexts: Contexts, settings: Settings) -> tuple[MergeTree, flo
     if settings.clustering == "ward":
         tree = merge_tree(contexts.raw, "ward", settings.device)
         return tree, settings.ward_threshold / settings.granularity
-    return average_tree(contexts, settings), _CUT / settings.granularity**0.5
+    height = contexts.constants.branch_height / settings.granularity**0.5
+    return average_tree(contexts, settings), height
 
 
 def cluster_by_ward(contexts: Contexts, settings: Settings) -> Clusters:
@@ -44,52 +36,13 @@ def cluster_by_ward(contexts: Contexts, settings: Settings) -> Clusters:
 
 
 def cluster_by_average(contexts: Contexts, settings: Settings) -> Clusters:
-    """Cut the tree, then give the occurrences of branches too weak to be senses to the others."""
     tree, height = tree_and_cut(contexts, settings)
-    clusters = fcluster(tree, height, "distance")
-    least = max(_LEAST_SIZE, _LEAST_SHARE * len(clusters) / settings.granularity)
-    if height < _CUT:  # A finer cut must not lose a sense by turning all of it to dust.
-        usual = fcluster(tree, _CUT, "distance")
-        survives = np.isin(usual, usual[_sizes_of_clusters(clusters) >= least])
-        clusters = renumbered(np.where(survives, clusters, -usual))
-    for _ in range(_REFINEMENTS):
-        kept = _sizes_of_clusters(clusters) >= least
-        if not kept.any():
-            return np.zeros(len(clusters), np.intp)
-        clusters = _nearest(contexts.points, clusters, kept)
-    while clusters.max() > 0:
-        weights = _weights(contexts, clusters)
-        if weights.min() >= _LEAST_WEIGHT / settings.granularity:
-            break
-        clusters = _nearest(contexts.points, clusters, kept=clusters != weights.argmin())
-    return join_alike(contexts, clusters, settings.granularity)
-
-
-def _sizes_of_clusters(clusters: Clusters) -> Clusters:
-    """For each point, the size of its cluster."""
-    return np.bincount(clusters)[clusters]
-
-
-def _nearest(points: Vectors, clusters: Clusters, kept: NDArray[np.bool_]) -> Clusters:
-    """Give every point to the nearest of the clusters of the kept ones."""
-    centroids = Centroids.of(points[kept], renumbered(clusters[kept]))
-    return renumbered(centroids.assign(points))
-
-
-def renumbered(clusters: Clusters) -> Clusters:
-    """The same clusters in the same order, numbered from 0 without gaps."""
-    _, numbers = np.unique(clusters, return_inverse=True)
-    return numbers
-
-
-def _weights(contexts: Contexts, clusters: Clusters) -> Vectors:
-    """Each cluster's share, times its distance to the nearest other less what chance adds to it."""
-    means, sizes = Centroids.of(contexts.points, clusters)
-    scatter = np.bincount(clusters, np.square(contexts.points - means[clusters]).sum(1))
-    chance = scatter / np.maximum(sizes - 1, 1) / sizes
-    distances = squareform(squared_distances(means)) - chance - chance[:, None]
-    np.fill_diagonal(distances, np.inf)
-    return np.asarray(distances.min(1) / (2 * contexts.spread) * sizes / len(clusters))
+    branches = fcluster(tree, height, "distance")
+    if settings.granularity > 1:  # A finer cut must not lose a sense by turning all of it to dust.
+        usual_branches = fcluster(tree, contexts.constants.branch_height, "distance")
+        survives = np.isin(usual_branches, usual_branches[is_in_large_branch(branches)])
+        branches = renumbered(np.where(survives, branches, -usual_branches))
+    return senses_of_branches(contexts, branches, settings.granularity)
 
 
 def cluster_by_affinity(contexts: Contexts, settings: Settings) -> Clusters:

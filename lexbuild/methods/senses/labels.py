@@ -1,20 +1,38 @@
-"""Name each sense by what tells it from its siblings: near-synonyms, then typical fillers."""
+"""Name each sense by what tells it from its siblings: near-synonyms, then typical fillers.
 
+A wrong word misleads more than none, so a synonym is given only on good evidence. Without one, a
+label shows how the sense is built, with a tilde for the headword: *se ~ à (réaction)*.
+"""
+
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from lexbuild.methods.senses.links import SenseLink, SenseProfile
+from lexbuild.methods.senses.space import unit
+from lexbuild.methods.senses.thesaurus import Thesaurus
 
 _SYNONYMS = 2
 _FILLERS = 3
 _ONE_SUBJECT = 0.5
+_LEAST_COSINE_WITH_A_DEFINITION = 0.5
 # Below this, a neighbour is as often unrelated as not, and would mislead in a label.
-_SYNONYM_STRENGTH = 0.24
+_LEAST_STRENGTH_OF_A_NEIGHBOUR = 0.3
+
+Scores = Mapping[str, float]
+"""Words, the best first, each with how well it suits a sense."""
 
 
-def label_senses(senses: Sequence[SenseProfile], links: Sequence[Sequence[SenseLink]]) -> list[str]:
+def label_senses(
+    senses: Sequence[SenseProfile],
+    links: Sequence[Sequence[SenseLink]],
+    thesaurus: Thesaurus,
+    antonyms: Mapping[str, Set[str]],
+) -> list[str]:
     """No two senses of a verb get the same label."""
-    synonyms = [_synonyms(own_links, senses) for own_links in links]
+    defined = [_of_nearest_definition(sense, thesaurus) for sense in senses]
+    # Opposites are used alike, so neighbours are trusted only where a list can rule them out.
+    neighbours = [_neighbours(own, senses) if antonyms else {} for own in links]
     filler_shares = [_filler_shares(sense) for sense in senses]
     siblings: dict[str, list[int]] = {}
     for row, sense in enumerate(senses):
@@ -23,10 +41,15 @@ def label_senses(senses: Sequence[SenseProfile], links: Sequence[Sequence[SenseL
     labels = []
     given: Counter[tuple[str, str]] = Counter()
     for row, sense in enumerate(senses):
+        own_siblings = siblings[sense.lemma]
+        synonyms = _most_its_own(defined, row, own_siblings)
+        if not defined[row]:
+            synonyms = _most_its_own(neighbours, row, own_siblings)
+        barred = {sense.lemma, *antonyms.get(sense.lemma, ())}
         label = _write_label(
             sense,
-            synonyms=_most_its_own(synonyms, row, siblings[sense.lemma]),
-            fillers=_most_its_own(filler_shares, row, siblings[sense.lemma]),
+            synonyms=[synonym for synonym in synonyms if barred.isdisjoint(_words(synonym))],
+            fillers=_most_its_own(filler_shares, row, own_siblings),
         )
         given[sense.lemma, label] += 1
         repeats = given[sense.lemma, label]
@@ -34,33 +57,57 @@ def label_senses(senses: Sequence[SenseProfile], links: Sequence[Sequence[SenseL
     return labels
 
 
-def _synonyms(links: Sequence[SenseLink], senses: Sequence[SenseProfile]) -> dict[str, float]:
+def with_tilde(phrase: str, lemma: str) -> str:
+    """*s'attendre à* gives *s'~ à*."""
+    return re.sub(rf"\b{re.escape(lemma)}\b", "~", phrase)
+
+
+def _words(phrase: str) -> list[str]:
+    return re.findall(r"[\w-]+", phrase)
+
+
+def _of_nearest_definition(sense: SenseProfile, thesaurus: Thesaurus) -> Scores:
+    """The synonyms of the set, among those that the verb is in, whose definition is nearest."""
+    sets = thesaurus.get(sense.citation)
+    if not sets:
+        return {}
+    direction = unit(sense.centroid)
+    nearest = max(sets, key=lambda synonyms: float(synonyms.vector @ direction))
+    cosine = float(nearest.vector @ direction)
+    if cosine < _LEAST_COSINE_WITH_A_DEFINITION:
+        return {}
+    return dict.fromkeys(nearest.words, cosine)
+
+
+def _neighbours(links: Sequence[SenseLink], senses: Sequence[SenseProfile]) -> Scores:
     return {
         senses[link.sense].form: link.strength
         for link in links
-        if link.strength >= _SYNONYM_STRENGTH
+        if link.strength >= _LEAST_STRENGTH_OF_A_NEIGHBOUR
     }
 
 
-def _filler_shares(sense: SenseProfile) -> dict[str, float]:
-    return {filler: count / sense.size for filler, count in sense.fillers.items()}
+def _filler_shares(sense: SenseProfile) -> Scores:
+    return {
+        filler: count / sense.size
+        for filler, count in sense.fillers.items()
+        if filler != sense.lemma
+    }
 
 
 def _write_label(sense: SenseProfile, synonyms: list[str], fillers: list[str]) -> str:
     """Such as *dérober, prendre (montre, argent)*."""
-    name = ", ".join(synonyms[:_SYNONYMS]) or sense.construction
+    name = ", ".join(synonyms[:_SYNONYMS]) or with_tilde(sense.construction, sense.lemma)
     shown = [filler for filler in fillers if sense.fillers[filler] > 1]
     if not shown and not synonyms:
         # A filler that was seen once is better than nothing, unless it was only a subject.
         shown = [filler for filler in fillers if sense.fillers[filler] > _ONE_SUBJECT]
-    if not shown:
-        return name
-    return f"{name} ({', '.join(shown[:_FILLERS])})"
+    if shown:
+        return f"{name} ({', '.join(shown[:_FILLERS])})"
+    return name if name != "~" else sense.pattern or name
 
 
-def _most_its_own(
-    scores: Sequence[Mapping[str, float]], row: int, siblings: list[int]
-) -> list[str]:
+def _most_its_own(scores: Sequence[Scores], row: int, siblings: list[int]) -> list[str]:
     """A sense's words, less those that a sibling has a better claim to."""
     return [
         word

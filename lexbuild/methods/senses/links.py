@@ -37,8 +37,12 @@ class SenseProfile(NamedTuple):
 
     lemma: str
     form: str
+    citation: str
+    """The lemma, with its reflexive pronoun if the sense has one."""
     construction: str
     """The form with its usual preposition, or the idiom that the sense mostly is."""
+    pattern: str
+    """That of its commonest frame, or "" if it has none."""
     centroid: Vectors
     valency: Vectors
     size: int

@@ -1,6 +1,8 @@
 """Choose good dictionary examples, after GDEX (Kilgarriff et al. 2008)."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from itertools import compress
+from statistics import median_low
 from typing import NamedTuple
 
 from lexbuild.languages.generic.grammar import Grammar
@@ -47,11 +49,14 @@ class ExampleChooser:
             one.occurrence: _assess(one, percentiles[one.typicality], grammar, frequencies)
             for one in attestations
         }
+        is_sure = sure_members([attestation.typicality for attestation in attestations])
+        self.sure = {one.occurrence for one in compress(attestations, is_sure)}
 
     def best_of(
         self, attestations: Sequence[Attestation], favoured: Sequence[Attestation] = ()
     ) -> list[Example]:
-        """The `favoured` attestations score double."""
+        """Only sure members of the sense are chosen. The `favoured` attestations score double."""
+        attestations = self._surest(attestations)
         doubled = {attestation.occurrence for attestation in favoured}
         candidates = []
         for attestation in attestations:
@@ -61,6 +66,22 @@ class ExampleChooser:
             candidates.append(candidate)
         chosen = choose_examples(candidates, _EXAMPLES)
         return [attestations[index].as_example() for index in chosen]
+
+    def _surest(self, attestations: Sequence[Attestation]) -> list[Attestation]:
+        """A frame that has no sure line still shows one line, as its evidence."""
+        clean = [one for one in attestations if not self.candidates[one.occurrence].has_debris]
+        sure = [one for one in clean if one.occurrence in self.sure]
+        if sure or not clean:
+            return sure
+        return [max(clean, key=lambda one: one.typicality)]
+
+
+def sure_members(typicalities: Sequence[float]) -> list[bool]:
+    """Whether each line of a sense is in its surer half."""
+    if not typicalities:
+        return []
+    middle = median_low(typicalities)
+    return [typicality >= middle for typicality in typicalities]
 
 
 def _assess(
