@@ -77,7 +77,7 @@ DECLARE
         "status": "induced or added (by an editor), until it is approved or rejected.",
         "share": "Its part of the verb's random sample.",
         "sample_size": "Occurrences in the verb's random sample.",
-        "confidence": "Its stability under resampling, from 0 to 1; 1 if an editor added it.",
+        "confidence": "The estimated chance that an editor keeps it; 1 if an editor added it.",
         "form": "The headword as the sense uses it: se souvenir.",
         "reflexive": "Its kind of se: pronominal, reflexive, reciprocal, dative or middle.",
         "registers": "An editor's register labels.",

@@ -13,6 +13,7 @@ from lexbuild.drafting.wording import is_mostly_pronominal, telling_fillers, usu
 from lexbuild.languages import load_language
 from lexbuild.methods.senses.features import with_valency
 from lexbuild.methods.senses.induction import Induced, induce
+from lexbuild.methods.senses.labels import with_tilde
 from lexbuild.methods.senses.links import SenseProfile
 from lexbuild.methods.senses.steering import VALENCY_WEIGHT
 from lexbuild.methods.valency import (
@@ -232,12 +233,13 @@ def _profile(shared: ShardInputs, lemma: str, sense: Sense, clustering: Induced)
     centroid, valency = np.split(mean, [shared.corpus.space.dimensions])
     fillers = telling_fillers(sense.frames)
     language = load_language(shared.corpus.language)
+    pattern = sense.frames[0].pattern if sense.frames else ""
     return SenseProfile(
         lemma=lemma,
         form=sense.form,
         citation=language.cite(lemma, pronominal=is_mostly_pronominal(sense)),
         construction=usual_construction(sense),
-        pattern=sense.frames[0].pattern if sense.frames else "",
+        pattern=with_tilde(pattern, language.third_person(lemma) or lemma),
         centroid=centroid,
         valency=valency,
         size=clustering.centroids.sizes.item(cluster),

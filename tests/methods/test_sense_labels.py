@@ -50,7 +50,7 @@ def test_a_label_never_has_the_headword():
 
 
 def test_a_sense_with_no_telling_word_is_labelled_with_its_pattern():
-    assert labels_of([sense("voler", 0, pattern="qqn vole qqch")]) == ["qqn vole qqch"]
+    assert labels_of([sense("voler", 0, pattern="qqn ~ qqch")]) == ["qqn ~ qqch"]
 
 
 @pytest.mark.parametrize(

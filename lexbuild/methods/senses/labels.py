@@ -8,16 +8,18 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 
+from lexbuild.methods.senses.constants import shipped_constants
 from lexbuild.methods.senses.links import SenseLink, SenseProfile
 from lexbuild.methods.senses.space import unit
-from lexbuild.methods.senses.thesaurus import Thesaurus
+from lexbuild.methods.senses.thesaurus import SynonymSet, Thesaurus
 
 _SYNONYMS = 2
 _FILLERS = 3
 _ONE_SUBJECT = 0.5
-_LEAST_COSINE_WITH_A_DEFINITION = 0.5
+# In spreads. A definition that is farther from a sense is too often that of another meaning.
+_FARTHEST_DEFINITION = 0.85
 # Below this, a neighbour is as often unrelated as not, and would mislead in a label.
-_LEAST_STRENGTH_OF_A_NEIGHBOUR = 0.3
+_LEAST_STRENGTH_OF_A_NEIGHBOUR = 0.35
 
 Scores = Mapping[str, float]
 """Words, the best first, each with how well it suits a sense."""
@@ -30,7 +32,6 @@ def label_senses(
     antonyms: Mapping[str, Set[str]],
 ) -> list[str]:
     """No two senses of a verb get the same label."""
-    defined = [_of_nearest_definition(sense, thesaurus) for sense in senses]
     # Opposites are used alike, so neighbours are trusted only where a list can rule them out.
     neighbours = [_neighbours(own, senses) if antonyms else {} for own in links]
     filler_shares = [_filler_shares(sense) for sense in senses]
@@ -42,8 +43,9 @@ def label_senses(
     given: Counter[tuple[str, str]] = Counter()
     for row, sense in enumerate(senses):
         own_siblings = siblings[sense.lemma]
-        synonyms = _most_its_own(defined, row, own_siblings)
-        if not defined[row]:
+        if sense.citation in thesaurus:
+            synonyms = _of_nearest_definition(sense, thesaurus[sense.citation])
+        else:
             synonyms = _most_its_own(neighbours, row, own_siblings)
         barred = {sense.lemma, *antonyms.get(sense.lemma, ())}
         label = _write_label(
@@ -57,26 +59,21 @@ def label_senses(
     return labels
 
 
-def with_tilde(phrase: str, lemma: str) -> str:
+def with_tilde(phrase: str, verb: str) -> str:
     """*s'attendre à* gives *s'~ à*."""
-    return re.sub(rf"\b{re.escape(lemma)}\b", "~", phrase)
+    return re.sub(rf"\b{re.escape(verb)}\b", "~", phrase)
 
 
 def _words(phrase: str) -> list[str]:
     return re.findall(r"[\w-]+", phrase)
 
 
-def _of_nearest_definition(sense: SenseProfile, thesaurus: Thesaurus) -> Scores:
-    """The synonyms of the set, among those that the verb is in, whose definition is nearest."""
-    sets = thesaurus.get(sense.citation)
-    if not sets:
-        return {}
+def _of_nearest_definition(sense: SenseProfile, sets: Sequence[SynonymSet]) -> list[str]:
+    """Two senses of a verb may get the same words, which tells an editor that they may be one."""
     direction = unit(sense.centroid)
     nearest = max(sets, key=lambda synonyms: float(synonyms.vector @ direction))
-    cosine = float(nearest.vector @ direction)
-    if cosine < _LEAST_COSINE_WITH_A_DEFINITION:
-        return {}
-    return dict.fromkeys(nearest.words, cosine)
+    distance = 1 - nearest.vector @ direction
+    return nearest.words if distance <= _FARTHEST_DEFINITION * shipped_constants().spread else []
 
 
 def _neighbours(links: Sequence[SenseLink], senses: Sequence[SenseProfile]) -> Scores:
@@ -104,7 +101,9 @@ def _write_label(sense: SenseProfile, synonyms: list[str], fillers: list[str]) -
         shown = [filler for filler in fillers if sense.fillers[filler] > _ONE_SUBJECT]
     if shown:
         return f"{name} ({', '.join(shown[:_FILLERS])})"
-    return name if name != "~" else sense.pattern or name
+    if name == "~" and sense.pattern:
+        return sense.pattern
+    return name
 
 
 def _most_its_own(scores: Sequence[Scores], row: int, siblings: list[int]) -> list[str]:

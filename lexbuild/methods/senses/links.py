@@ -42,7 +42,7 @@ class SenseProfile(NamedTuple):
     construction: str
     """The form with its usual preposition, or the idiom that the sense mostly is."""
     pattern: str
-    """That of its commonest frame, or "" if it has none."""
+    """That of its commonest frame, with a tilde for the verb, or "" if it has none."""
     centroid: Vectors
     valency: Vectors
     size: int
