@@ -94,6 +94,7 @@ def test_edits_outlive_a_rebuild_and_reach_the_download(demo_copy, new_page):
         press(page, "Save")
         expect(kept).to_contain_text(gloss)
 
+        expect(page.locator("#printed")).to_contain_text(gloss)
         kept.get_by_role("link", name="Merge").click()
         page.locator(f"[name=other][value='{first}']").check()
         press(page, "Merge")

@@ -54,6 +54,9 @@ def test_every_kind_of_decision(web, demo_copy):
     assert list(decide("order", {}, order=[second, first]))[:2] == [second, first]
     decide("move", {"line": [a, b]}, to=second)
     assert {a, b} <= set(members(lexicon, second))
+    assert decide("nest", own, parent=second)[first].number == "1a"
+    assert decide("refer", own, target=second)[first].references
+    assert not decide("unrefer", own, target=second)[first].references
     added = max(decide("add", {"line": c}, gloss="planer"))
     assert members(lexicon, added) == [c]
     assert added not in decide("merge", own, other=added)
@@ -93,6 +96,8 @@ def test_every_kind_of_decision(web, demo_copy):
     decide("supersenses", {"lemma": "livre", "pos": "noun"}, supersense="animal")
     assert column(lexicon, "SELECT ani FROM noun_signature WHERE lemma = 'livre'") == [1]
     assert texts(web.page("/similar-nouns/livre"), "//main//a") != before
+    decide("gloss", {"lemma": "livre", "pos": "noun"}, supersense="artifact", gloss="Un volume.")
+    assert column(lexicon, "SELECT gloss FROM noun_gloss") == ["Un volume."]
     decide("entry", {}, status="editing", assignee="Ana")
     assert texts(web.page("/browse", assignee="Ana", status="editing"), "//table//th/a") == [
         "voler"
@@ -298,7 +303,8 @@ def test_a_download_follows_decisions_and_a_release_does_not(web, demo_copy, tmp
     assert web.get("/download/tsv?release=v1").content.startswith(b"PK")
     assert texts(web.page("/builds/differences", old="v1"), "//ins") == ["planer haut"]
     links = web.page("/download").xpath("//table//a/@href")
-    assert [link.rpartition("/")[2] for link in links] == list(FORMATS)
+    assert [link.rpartition("/")[2] for link in links] == [*FORMATS, "dictionary", "lines"]
+    assert 'class="printed"' in web.get("/download/dictionary?profile=verbs").text
 
 
 def test_lines_outside_the_sample_get_senses_and_a_held_build_is_published(web, demo_copy):
