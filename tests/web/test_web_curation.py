@@ -62,10 +62,10 @@ def test_every_kind_of_decision(web, demo_copy):
     assert added not in decide("merge", own, other=added)
     assert members(lexicon, max(decide("split", own | {"line": c}))) == [c]
 
-    frames = decide("frame", own, frame="subj + obl:sur", accepted="yes")[first].frames
-    assert frames[-1].frame == "subj+obl:sur"
-    frame = own | {"frame": "subj+obl:sur"}
-    frames = decide("frame", frame, **{"type.obl:sur": "animal, plant"})[first].frames
+    frames = decide("frame", own, frame="subj + obl:malgré", accepted="yes")[first].frames
+    assert frames[-1].frame == "subj+obl:malgré"
+    frame = own | {"frame": "subj+obl:malgré"}
+    frames = decide("frame", frame, **{"type.obl:malgré": "animal, plant"})[first].frames
     assert set(frames[-1].slots[1].supersenses) == {"animal", "plant"}
     assert decide("frame", frame, accepted="no")[first].frames == frames[:-1]
 
