@@ -77,6 +77,8 @@ def test_the_old_lexicon_has_decisions_of_every_kind():
 def test_every_view_and_the_release_show_what_they_showed(old):
     check_views(old, release=None)
     check_views(old, release="v1")
+    retyped = old.sql("SELECT frame, slot FROM slot WHERE 'supersenses' = ANY(corrected)")
+    assert retyped == [{"frame": "subj+obl:en", "slot": "subj"}]
     for descent in SHOWN["lexicon"]["sense_lineage"]:
         if descent["kind"] == "merge":
             assert successor(old, descent["sense_id"]) == descent["successor_id"]
