@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from lexbuild.tagging.labelling import Tagged
     from lexbuild.tagging.model import PublishedModel
     from lexbuild.tagging.similar import Neighbour
+    from lexbuild.verb_api import Verbs
 
 
 class Lexicon:
@@ -70,6 +71,12 @@ class Lexicon:
         from lexbuild.noun_api import Nouns
 
         return Nouns(self.database, self.progress, load_model=self.model)
+
+    @property
+    def verbs(self) -> "Verbs":
+        from lexbuild.verb_api import Verbs
+
+        return Verbs(self.database, load_model=self.model)
 
     def cluster(self, scheduler: str | None) -> AbstractContextManager[None]:
         """Within this block, parsing and building run on the workers of a Dask scheduler."""
@@ -203,7 +210,7 @@ class Lexicon:
         from lexbuild.curation.service import decide, sign
 
         read = {} if versions is None else versions
-        return decide(self.database, changes, sign(author, reason), read, preview)
+        return decide(self.database, changes, sign(author, reason), read, preview, self.model)
 
     def undo(
         self,

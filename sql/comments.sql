@@ -85,10 +85,12 @@ DECLARE
         "outside_id": "Its id in the dictionary that it was imported from.",
         "flag": "no evidence, or conflict if a build regroups its occurrences, or adds to a rejected one.",
         "version": "The id of the last decision on the sense, or 0. It detects conflicts.",
-        "number": "As a dictionary prints it: 1, 1a, 1b, 2.",
+        "number": "As a dictionary prints it: 1, 1a, 1b, 2; ◆ for an idiom.",
         "parent_id": "The sense that it is a sub-sense of; NULL for a main sense.",
         "translations": "A list for each language. The view translation has them as rows.",
-        "fields": "The project's own fields, by name. Read one with: fields ->> 'NAME'."
+        "fields": "The project's own fields, by name. Read one with: fields ->> 'NAME'.",
+        "idiom_kind": "NULL for a plain sense. For an idiom: idiom, light verb or fixed clitic.",
+        "idiom_frequency": "An idiom's occurrences in the whole corpus."
     },
     "translation": {
         "": "The translations that editors have given to senses.",
@@ -119,6 +121,15 @@ DECLARE
         "": "The frames accepted as a verb's valency, counted over the whole corpus.",
         "frequency": "Occurrences with the frame.",
         "share": "Its part of the occurrences that have an accepted frame."
+    },
+    "idiom": {
+        "": "The idioms of verbs: those that the build found, and those that editors added.",
+        "idiom": "Its form, as a dictionary cites it.",
+        "kind": "idiom, light verb or fixed clitic.",
+        "frequency": "Its occurrences in the corpus. With no sense_id, only those in idiom_frame.",
+        "status": "induced or added (by an editor), until it is approved or rejected.",
+        "sense_id": "Its id in verb_sense; NULL until an editor works on it.",
+        "gloss": "An editor's definition."
     },
     "idiom_frame": {
         "": "The frames of a verb's expressions, counted over the whole corpus.",
@@ -190,7 +201,7 @@ DECLARE
         "right_context": "The sentence after the word.",
         "sampled": "Whether it is in the verb's random sample, which shares are counted in.",
         "margin": "How much nearer it is to its induced sense than to the next. Low on a boundary.",
-        "placed": "Whether an editor put it in its sense."
+        "placed": "Whether an editor put it in its sense. If not, its sense is a guess."
     },
     "corpus": {
         "": "The corpora that are loaded now.",

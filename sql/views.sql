@@ -63,7 +63,8 @@ WHERE pair.build_id = (SELECT id FROM lexbuild.published) AND pos = 'NOUN' AND N
 CREATE OR REPLACE VIEW lexicon.verb_sense AS
 SELECT sense_id, lemma, rank, label, gloss, status, share, sample_size, confidence, form, reflexive,
        note, registers, domains, outside_id, flag, version,
-       coalesce(number, rank::text) AS number, parent_id, translations, fields
+       coalesce(number, rank::text) AS number, parent_id, translations, fields, idiom_kind,
+       idiom_frequency
 FROM lexbuild.verb_sense
 WHERE build_id = (SELECT id FROM lexbuild.published);
 
@@ -93,6 +94,16 @@ CREATE OR REPLACE VIEW lexicon.idiom_frame AS
 SELECT lemma, idiom, idiom_kind AS kind, frame, frequency, share, voices, auxiliary, mood
 FROM lexbuild.verb_frame
 WHERE build_id = (SELECT id FROM lexbuild.published) AND accepted AND idiom IS NOT NULL;
+
+CREATE OR REPLACE VIEW lexicon.idiom AS
+SELECT lemma, form AS idiom, idiom_kind AS kind, idiom_frequency AS frequency, status, sense_id, gloss
+FROM lexicon.verb_sense WHERE idiom_kind IS NOT NULL
+UNION ALL
+SELECT lemma, idiom, min(kind), sum(frequency)::int, 'induced', NULL, NULL
+FROM lexicon.idiom_frame frame
+WHERE NOT EXISTS (SELECT FROM lexicon.verb_sense sense
+                  WHERE (sense.lemma, form) = (frame.lemma, idiom) AND idiom_kind IS NOT NULL)
+GROUP BY lemma, idiom;
 
 CREATE OR REPLACE VIEW lexicon.rejected_frame AS
 SELECT lemma, idiom, frame, frequency, share, reason

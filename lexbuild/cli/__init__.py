@@ -25,6 +25,7 @@ COMMANDS = {
     "eval": "evaluate.app",
     "sense": "senses.app",
     "reference": "outline.references",
+    "idiom": "idioms.app",
     "frame": "frames.frames",
     "slot": "frames.slots",
     "example": "editing.examples",

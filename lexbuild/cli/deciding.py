@@ -12,7 +12,7 @@ import typer
 from lexbuild.cli.entry_text import entry_text
 from lexbuild.cli.options import open_lexicon
 from lexbuild.errors import LexbuildError
-from lexbuild.model.changes import Change, to_json
+from lexbuild.model.changes import AddIdiom, Change, to_json
 from lexbuild.model.decisions import Decision
 from lexbuild.model.entry import Entry
 
@@ -31,6 +31,8 @@ Text = Annotated[str | None, typer.Option(help="An empty text clears it.")]
 
 _DECISIONS_LISTED = 20
 _ITEMS_LISTED = 3
+_BY_OCCURRENCE = ("guesses", "moved_from")
+_UNSET_AT_ZERO = ("sense", "new_sense")
 _LINES_THAT_NAME_FILES = 2
 """A unified diff starts with these, and ours has no files."""
 
@@ -109,6 +111,9 @@ def report(outcome: "Outcome", preview: bool) -> None:
         print("Nothing was recorded.")
         return
     _list_decisions("Decision", outcome.decisions[:_DECISIONS_LISTED])
+    for made in outcome.decisions[:_DECISIONS_LISTED]:
+        if isinstance(made.change, AddIdiom):
+            _print_lines_found(made.change)
     if len(outcome.decisions) != 1:
         print(f"Recorded {len(outcome.decisions):,} decisions.")
 
@@ -117,11 +122,17 @@ def summary(fields: Mapping[str, Any]) -> str:
     """A change's fields on one line. Of a long list, it gives only the length."""
     parts = []
     for name, value in fields.items():
-        if isinstance(value, list) and len(value) > _ITEMS_LISTED:
+        if (isinstance(value, list) and len(value) > _ITEMS_LISTED) or name in _BY_OCCURRENCE:
             parts.append(f"{name}=({len(value):,})")
-        elif value not in ([], {}, ()):
+        elif value not in ([], {}, ()) and not (value == 0 and name in _UNSET_AT_ZERO):
             parts.append(f"{name}={value!r}")
     return " ".join(parts)
+
+
+def _print_lines_found(change: AddIdiom) -> None:
+    for idiom in open_lexicon().verbs.idioms(change.lemma):
+        if idiom.form == change.form:
+            print(f"Lines of « {idiom.form} » in the corpus: {idiom.frequency:,}.")
 
 
 def _list_decisions(heading: str, decisions: Iterable[Decision]) -> None:

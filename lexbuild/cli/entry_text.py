@@ -16,12 +16,12 @@ from lexbuild.model.entry import (
     Sense,
     Slot,
     Verb,
-    VerbFrame,
     telling_first,
 )
 from lexbuild.model.frame_groups import FrameGroup, alternation_texts, group_frames, main_groups
 from lexbuild.model.noun_senses import noun_senses
 from lexbuild.model.sense_texts import field_text, label_lists, remarks, translations_text
+from lexbuild.model.subentries import subentries
 
 _NARROWEST = 40
 _WIDEST = 110
@@ -104,8 +104,13 @@ class _TextSetter:
         name = sense.label
         if sense.form != verb.lemma and sense.form not in sense.label:
             name = f"{sense.form}: {sense.label}"
-        title = _bold(f"{sense.number}. {name}")
-        facts = f"{sense.share:.0%} of {sense.sample_size}, confidence {sense.confidence:.2f}"
+        facts = f"{sense.share:.0%} of {sense.sample_size}"
+        if sense.idiom_kind:
+            title = _bold(f"{sense.number} {name}")
+            facts = f"{sense.idiom_kind}, {_count(sense.idiom_frequency or 0, 'line')}, {facts}"
+        else:
+            title = _bold(f"{sense.number}. {name}")
+            facts += f", confidence {sense.confidence:.2f}"
         yield f"  {title}   {facts}, sense {sense.id}"
 
         marks = [None if sense.status == "induced" else sense.status, sense.flag]
@@ -165,7 +170,8 @@ class _TextSetter:
     def _examples(self, indent: int, examples: Sequence[Example], count: int = 1) -> Iterator[str]:
         shown = examples if self.full else examples[:count]
         for example in shown:
-            yield self._wrap(indent, f"« {example.sentence} » ({example.document})")
+            source = _joined([example.document, example.occurrence_id if self.full else None])
+            yield self._wrap(indent, f"« {example.sentence} » ({source})")
 
     def _wrap(self, indent: int, text: str) -> str:
         margin = " " * indent
@@ -179,16 +185,12 @@ class _TextSetter:
 
 
 def _idioms(verb: Verb) -> list[str]:
-    """Each idiom, with its frequency and its commonest frame."""
-    by_idiom: dict[str, list[VerbFrame]] = {}
-    for frame in verb.frames:
-        if frame.idiom:
-            by_idiom.setdefault(frame.idiom, []).append(frame)
-    described = []
-    for idiom, frames in by_idiom.items():
-        frequency = sum(frame.frequency for frame in frames)
-        described.append(f"{idiom} ({frequency:,}; {frames[0].frame})")
-    return described
+    """Each idiom that is no sense yet, with its frequency and its commonest frame."""
+    return [
+        f"{idiom.form} ({idiom.frequency:,}; {idiom.frames[0].frame})"
+        for idiom in subentries(verb)
+        if idiom.sense is None
+    ]
 
 
 def _joined(parts: Sequence[str | None], separator: str = ", ") -> str:

@@ -22,7 +22,9 @@ from lexbuild.cli.output import RowStyle, print_records, print_rows
 def show(
     lemma: str,
     as_json: AsJson = False,
-    full: Annotated[bool, typer.Option("--all", help="Every frame and example.")] = False,
+    full: Annotated[
+        bool, typer.Option("--all", help="Every frame and example, with its id.")
+    ] = False,
     release: Release = None,
 ) -> None:
     """Print a verb's or a noun's entry."""
@@ -65,5 +67,8 @@ def similar(
     rows = []
     for near in found:
         context = f"{near.left_context}[{near.keyword}]{near.right_context}"
-        rows.append((near.distance, near.lemma, near.sense_id, near.label, context))
-    print_rows(("distance", "lemma", "sense_id", "label", "context"), rows, RowStyle.TABLE)
+        rows.append(
+            (near.distance, near.lemma, near.sense_id, near.label, near.occurrence_id, context)
+        )
+    columns = ("distance", "lemma", "sense_id", "label", "occurrence_id", "context")
+    print_rows(columns, rows, RowStyle.TABLE)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lexbuild.cli import outline
+from lexbuild.cli import outline, teaching
 from lexbuild.cli.deciding import (
     Author,
     Occurrences,
@@ -33,6 +33,10 @@ Fields = Annotated[
     list[str] | None, typer.Option(help="One of the project's own, as NAME=VALUE. May be repeated.")
 ]
 
+app.command()(teaching.lines)
+app.command()(teaching.redistribute)
+app.command()(teaching.doubts)
+app.command()(teaching.teach)
 app.command()(outline.nest)
 app.command()(outline.unnest)
 
@@ -112,7 +116,7 @@ def move(
     occurrences: Occurrences = None,
     query: Query = None,
 ) -> list[Change]:
-    """Put occurrences in a sense. At the next build they draw similar ones after them."""
+    """Put occurrences in a sense. `sense redistribute` then draws similar ones after them."""
     return [changes.MoveOccurrences(to, chosen(occurrences, query))]
 
 

@@ -13,7 +13,7 @@ from lexbuild.model.sentence import Occurrence
 
 _SENSE_TEXTS = [declared.name for declared in changes.SENSE_FIELDS]
 _TEXTS = [*_SENSE_TEXTS, "pattern", "excerpt", "example", "filler"]
-_TEXTS += ["translations", "own text", "own list", "role"]
+_TEXTS += ["translations", "own text", "own list", "role", "form"]
 _ONE_TO_A_SENSE = [
     "pattern",
     "own text",
@@ -76,6 +76,10 @@ def _standing(lemma: str, history: Sequence[Decision]) -> Iterator[AuthoredValue
             old = by_sense.setdefault(edits.resolve(change.sense), {})
             leaving = [field for field in old if _frame_of(field) == change.frame]
             by_sense[change.new_sense] = {field: old.pop(field) for field in leaving}
+        if isinstance(change, changes.EditIdiom) and change.form:
+            old_form = edits.idioms[change.sense].form if change.sense in edits.idioms else None
+            for fields in by_sense.values():
+                _rename_idiom(fields, old_form or change.idiom, change.form)
         for sense, field, value in _settings(change):
             owner = None if sense is None else edits.resolve(sense)
             fields = by_sense.setdefault(owner, {})
@@ -92,6 +96,16 @@ def _standing(lemma: str, history: Sequence[Decision]) -> Iterator[AuthoredValue
         for field, settings in fields.items():
             if _is_shown(field, owner, edits):
                 yield from settings
+
+
+def _rename_idiom(fields: Fields, old: str, new: str) -> None:
+    """What was written for the frames of an idiom stays with it."""
+    for field in list(fields):
+        key = _frame_key_of(field)
+        if key is not None and key.idiom == old:
+            renamed = FrameKey(key.frame, new)
+            of = renamed if field.name == "pattern" else (renamed, field.of[1])
+            fields[Field(field.name, of)] = fields.pop(field)
 
 
 def _frame_of(field: Field) -> str | None:
@@ -166,6 +180,10 @@ def _of_sense(change: changes.Change) -> dict[Field, Any]:
             return {Field("reference", one): "" for one in [change.target, *change.former_ids]}
         case changes.AddSense():
             return _named(change, "gloss", "label")
+        case changes.AddIdiom():
+            return _named(change, "form", "gloss")
+        case changes.EditIdiom():
+            return _named(change, "form", "gloss", "kind", "status")
         case changes.EditFrame():
             frame = (change.frame, change.idiom)
             return {

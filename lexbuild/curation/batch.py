@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 from lexbuild.curation import naming, owners
 from lexbuild.curation.checks import check_merge, complete, require_shown
 from lexbuild.curation.conflicts import Guard, Versions
+from lexbuild.curation.idiom_checks import check_distinct_idioms
 from lexbuild.curation.open_entry import OpenEntry
 from lexbuild.drafting.edits import Edits
 from lexbuild.errors import LexbuildError
@@ -77,6 +78,7 @@ class Batch:
             ]
             if undone_or_redone:
                 _check_orphans(entry)
+                check_distinct_idioms(entry)
                 _check_redone_merges(entry, self.id)
             for change in undone_or_redone:
                 if isinstance(change, changes.CorrectOccurrence) and change.says_which_verb:
@@ -101,6 +103,8 @@ class Batch:
         match change:
             case changes.AddSense():
                 return Headword(naming.verb_lemma(connection, build_id, change.lemma), VERB)
+            case changes.AddIdiom() | changes.EditIdiom() | changes.Redistribute():
+                return naming.entry_of_verb(connection, build_id, change.lemma)
             case changes.EditEntry():
                 pos = parse_pos(change.pos) if change.pos else None
                 return find_headword(connection, build_id, one_line(change.lemma), pos)
@@ -189,7 +193,7 @@ def _seen(entry: OpenEntry, change: Change) -> Seen:
         if sense in entry.shown_senses and not has_own_label:
             labels[sense] = entry.shown_senses[sense].label
         for occurrence in entry.senses[sense]:
-            if occurrence not in entry.edits.placed:
+            if occurrence not in entry.edits.placed and occurrence not in entry.grouping.in_idioms:
                 origin = entry.grouping.origins[occurrence]
                 lines.append(SeenLine(occurrence, origin, entry.lines[occurrence].sense_id))
     return Seen(labels, lines)

@@ -1,6 +1,7 @@
 """The changes that `Lexicon.decide` takes, under the name that programs import them by."""
 
 from lexbuild.model.changes import (
+    AddIdiom,
     AddReference,
     AddSense,
     BanExample,
@@ -8,6 +9,7 @@ from lexbuild.model.changes import (
     CorrectOccurrence,
     EditEntry,
     EditFrame,
+    EditIdiom,
     EditSense,
     EditSlot,
     GlossNoun,
@@ -17,6 +19,7 @@ from lexbuild.model.changes import (
     NestSense,
     OrderSenses,
     PinExample,
+    Redistribute,
     RemoveReference,
     SetSupersenses,
     SplitSense,
@@ -27,6 +30,7 @@ from lexbuild.model.changes import (
 )
 
 __all__ = [
+    "AddIdiom",
     "AddReference",
     "AddSense",
     "BanExample",
@@ -34,6 +38,7 @@ __all__ = [
     "CorrectOccurrence",
     "EditEntry",
     "EditFrame",
+    "EditIdiom",
     "EditSense",
     "EditSlot",
     "GlossNoun",
@@ -43,6 +48,7 @@ __all__ = [
     "NestSense",
     "OrderSenses",
     "PinExample",
+    "Redistribute",
     "RemoveReference",
     "SetSupersenses",
     "SplitSense",

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from lexbuild.corpus.catalogue import choose_language
-from lexbuild.curation import frame_checks, noun_checks, outline_checks, splits
+from lexbuild.curation import frame_checks, idiom_checks, noun_checks, outline_checks, splits
 from lexbuild.curation.field_checks import tidy_translations
 from lexbuild.curation.naming import (
     find_distinct_senses,
@@ -21,7 +20,6 @@ from lexbuild.curation.naming import (
 from lexbuild.curation.open_entry import OpenEntry
 from lexbuild.drafting.edits import Edits
 from lexbuild.errors import LexbuildError
-from lexbuild.languages import load_language
 from lexbuild.model import changes
 from lexbuild.model.changes import Change
 from lexbuild.model.decisions import follow_undos
@@ -62,6 +60,12 @@ def complete(entry: OpenEntry, change: Change, author: str) -> Change:
             return _move(entry, change)
         case changes.AddSense():
             return _add_sense(entry, change)
+        case changes.Redistribute():
+            return change  # `with_guesses` has completed it.
+        case changes.AddIdiom():
+            return idiom_checks.add_idiom(entry, change)
+        case changes.EditIdiom():
+            return idiom_checks.edit_idiom(entry, change)
         case changes.OrderSenses():
             return changes.OrderSenses(find_distinct_senses(entry, change.senses))
         case changes.NestSense():
@@ -138,6 +142,7 @@ def _merge(entry: OpenEntry, change: changes.MergeSenses) -> Change:
 
 def _split(entry: OpenEntry, change: changes.SplitSense) -> Change:
     sense = find_sense(entry, change.sense)
+    idiom_checks.require_plain(entry, sense, action="split")
     if change.occurrences and change.frame:
         raise LexbuildError("Split by frame or by occurrences.")
     frame = canonical_frame(change.frame) if change.frame else None
@@ -261,8 +266,7 @@ def _write_example(entry: OpenEntry, change: changes.WriteExample, author: str) 
     from lexbuild.curation.writing import read_example  # It loads the parser.
 
     sense, text = find_sense(entry, change.sense), one_line(change.text)
-    language = load_language(choose_language(entry.connection, None))
-    sentence, occurrence = read_example(text, entry.lemma, language)
+    sentence, occurrence = read_example(text, entry.lemma, entry.language)
     if verb_of_occurrence(entry.connection, entry.build_id, occurrence):
         find_occurrence(entry, occurrence.id)  # The sentence is known, maybe as another verb's.
     keep_written(entry.connection, Quotation(sentence, corpus=WRITTEN, document=author))

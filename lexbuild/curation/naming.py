@@ -34,6 +34,12 @@ def _without_reflexive_pronoun(headword: str, language_code: str) -> str:
     return verb if is_pronominal else headword
 
 
+def entry_of_verb(connection: Connection, build_id: int | None, typed: str) -> Headword:
+    """A verb that the lexicon has."""
+    lemma = verb_lemma(connection, build_id, typed)
+    return headwords.find_headword(connection, build_id, lemma, VERB)
+
+
 def entry_of_sense(connection: Connection, sense: int) -> Headword:
     lemma = headwords.verb_of_sense(connection, sense)
     if lemma is None:

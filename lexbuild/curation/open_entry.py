@@ -4,9 +4,11 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
+from lexbuild.corpus.catalogue import choose_language
 from lexbuild.drafting.edits import Edits
 from lexbuild.drafting.grouping import Grouping
 from lexbuild.drafting.history import sense_versions
+from lexbuild.languages import Language, load_language
 from lexbuild.model import changes
 from lexbuild.model.decisions import Decision, undos
 from lexbuild.model.evidence import Line
@@ -16,6 +18,7 @@ from lexbuild.store import curated_verbs
 from lexbuild.store.decisions import read_history
 from lexbuild.store.evidence import read_lines
 from lexbuild.store.verb_lines import registered_senses
+from lexbuild.tagging.idiom_lines import find_idiom_lines
 
 
 class OpenEntry:
@@ -49,8 +52,17 @@ class OpenEntry:
         return read_lines(self.connection, self.build_id, self.lemma, self.edits.occurrences)
 
     @cached_property
+    def language(self) -> Language:
+        return load_language(choose_language(self.connection, None))
+
+    @cached_property
     def grouping(self) -> Grouping:
-        return Grouping.of(self.lines, self.edits)
+        idiom_lines = {}
+        if self.build_id is not None and self.edits.idioms:
+            idiom_lines = find_idiom_lines(
+                self.connection, self.build_id, self.edits, self.language
+            )
+        return Grouping.of(self.lines, self.edits, idiom_lines)
 
     @property
     def senses(self) -> dict[int, list[Occurrence]]:
@@ -90,8 +102,7 @@ class OpenEntry:
 
     def _regroup(self, change: changes.Change) -> None:
         """Most changes only move a few occurrences. After the others, all are shared out again."""
-        is_transfer = isinstance(change, changes.CorrectOccurrence) and change.says_which_verb
-        if is_transfer or isinstance(change, changes.MergeSenses) or "grouping" not in vars(self):
+        if self._may_move_any_line(change) or "grouping" not in vars(self):
             self._forget("grouping")
             return
         for sense in changes.senses_concerned(change):
@@ -100,6 +111,21 @@ class OpenEntry:
             occurrence = Occurrence.parse(occurrence_id)
             if occurrence in self.edits.placed:
                 self.grouping.move(occurrence, self.edits.placed[occurrence].sense)
+
+    def _may_move_any_line(self, change: changes.Change) -> bool:
+        match change:
+            case changes.CorrectOccurrence():
+                return change.says_which_verb
+            case changes.MergeSenses() | changes.Redistribute():
+                return True
+            case (
+                changes.AddIdiom()
+                | changes.EditIdiom()
+                | changes.EditSense()
+                | changes.SplitSense()
+            ):
+                return bool(self.edits.idioms)
+        return False
 
     def _forget(self, *cached_properties: str) -> None:
         for name in cached_properties:

@@ -1,5 +1,6 @@
 """Check and complete the changes that nest senses, and that refer from one to another."""
 
+from lexbuild.curation.idiom_checks import require_plain
 from lexbuild.curation.naming import entry_of_sense, find_distinct_senses, find_sense
 from lexbuild.curation.open_entry import OpenEntry
 from lexbuild.errors import LexbuildError
@@ -24,6 +25,7 @@ def nest(entry: OpenEntry, change: NestSense) -> NestSense:
 
     sense, parent = find_distinct_senses(entry, [change.sense, change.parent])
     for one in (sense, parent):
+        require_plain(entry, one, action="nested")
         if edits.is_rejected(one):
             raise LexbuildError(f"Sense {one} is rejected. Reopen it first.")
     above = edits.nesting.parents.get(parent)

@@ -3,7 +3,7 @@
 Deciding, undoing, publishing and publishing again all come down to this.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection
@@ -15,12 +15,22 @@ from lexbuild.drafting.nouns import draft_noun
 from lexbuild.drafting.verbs import draft_verb
 from lexbuild.languages import load_language
 from lexbuild.model.decisions import Decision
+from lexbuild.model.evidence import IdiomLine
 from lexbuild.model.headword import NOUN, VERB, Headword
+from lexbuild.model.sentence import Occurrence
 from lexbuild.store.curated_verbs import update_assigned_senses
 from lexbuild.store.decisions import entries_behind_the_log, read_history
 from lexbuild.store.drafts import replace_noun, replace_verb
-from lexbuild.store.evidence import read_induced_scores, read_lemma_count, read_verb_evidence
+from lexbuild.store.evidence import (
+    read_induced_scores,
+    read_lemma_count,
+    read_lines,
+    read_verb_evidence,
+)
 from lexbuild.store.verb_lines import count_lines_by_frame
+from lexbuild.tagging.idiom_lines import find_idiom_lines
+
+_QUOTED_LINES_OF_AN_IDIOM = 100
 
 
 def catch_up(connection: Connection, build_id: int) -> None:
@@ -40,24 +50,37 @@ def replay(
 
 
 def _replay_verb(connection: Connection, build_id: int, edits: Edits) -> None:
+    language = load_language(choose_language(connection, None))
+    idiom_lines = find_idiom_lines(connection, build_id, edits, language)
+    quoted = edits.occurrences | _quoted_lines(idiom_lines)
     evidence = read_verb_evidence(
         connection,
         build_id,
         edits.lemma,
-        edits.occurrences,
+        quoted,
         written_fillers=edits.written_fillers,
         to_reanalyse=bool(edits.senses_with_rulings),
     )
+    unquoted = read_lines(connection, build_id, edits.lemma, idiom_lines, with_encoded=False)
     evidence = replace(
         evidence,
+        lines={**evidence.lines, **unquoted},
+        idiom_lines=idiom_lines,
         count=corrected_count(connection, build_id, evidence, edits),
         lines_by_frame=count_lines_by_frame(
             connection, build_id, edits.lemma, edits.accepted_frames
         ),
     )
-    language = load_language(choose_language(connection, None))
     replace_verb(connection, build_id, draft_verb(evidence, edits, language))
     update_assigned_senses(connection, build_id, edits.lemma)
+
+
+def _quoted_lines(idiom_lines: Mapping[Occurrence, IdiomLine]) -> set[Occurrence]:
+    """Those from which idioms are described. Lines go by hash, so the first are a fair sample."""
+    by_idiom: dict[int, list[Occurrence]] = {}
+    for occurrence in sorted(idiom_lines):
+        by_idiom.setdefault(idiom_lines[occurrence].idiom, []).append(occurrence)
+    return {one for lines in by_idiom.values() for one in lines[:_QUOTED_LINES_OF_AN_IDIOM]}
 
 
 def _replay_noun(connection: Connection, build_id: int, edits: Edits) -> None:

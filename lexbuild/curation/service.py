@@ -11,9 +11,10 @@ from sqlalchemy import Connection
 from lexbuild.curation.batch import Batch
 from lexbuild.curation.conflicts import Versions
 from lexbuild.curation.field_checks import FieldChecker
+from lexbuild.curation.redistribution import ModelLoader, with_guesses
 from lexbuild.curation.replay import replay
 from lexbuild.errors import LexbuildError
-from lexbuild.model.changes import Change, Undo, sense_made
+from lexbuild.model.changes import Change, Redistribute, Undo, sense_made
 from lexbuild.model.decisions import Attribution, Decision
 from lexbuild.model.entry import Entry
 from lexbuild.model.headword import Headword
@@ -30,6 +31,17 @@ class Outcome:
     before: list[Entry] = field(default_factory=list)
     after: list[Entry] = field(default_factory=list)
     """The entries as they are and as they would be, in a preview only."""
+
+    @property
+    def redistributed(self) -> list[str]:
+        """The ids of the occurrences that its redistributions moved."""
+        changes = [decision.change for decision in self.decisions]
+        return [
+            one
+            for change in changes
+            if isinstance(change, Redistribute)
+            for one in change.moved_from
+        ]
 
     @property
     def new_senses(self) -> list[int]:
@@ -52,10 +64,12 @@ def decide(
     signature: Attribution,
     versions: Versions,
     preview: bool,
+    load_model: ModelLoader,
 ) -> Outcome:
     """Record all the changes or none, in a transaction of their own."""
     with database.engine.connect() as connection:
         settings_file = database.home.settings_file
+        wanted = with_guesses(connection, wanted, load_model)
         outcome = record(
             connection, wanted, signature, versions, preview, settings_file=settings_file
         )

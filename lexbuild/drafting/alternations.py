@@ -40,6 +40,12 @@ class Alternations:
             for ends, kind in self.kinds.items()
         }
 
+    def rename_idiom(self, old: str, new: str) -> None:
+        def renamed(end: LinkEnd) -> LinkEnd:
+            return LinkEnd(end.sense, FrameKey(end.key.frame, new)) if end.key.idiom == old else end
+
+        self.kinds = {frozenset(map(renamed, ends)): kind for ends, kind in self.kinds.items()}
+
     def add_to(self, senses: Sequence[Sense]) -> list[Sense]:
         """A link shows only while the entry has both of its frames."""
         if not self.kinds:

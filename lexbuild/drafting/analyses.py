@@ -12,17 +12,20 @@ from lexbuild.model.sentence import Occurrence
 def analysis_of(
     occurrence: Occurrence, evidence: VerbEvidence, edits: Edits, language: Language
 ) -> Analysis:
+    analysis = evidence.reread.get(occurrence) or analysis_as_built(occurrence, evidence, language)
+    return corrected(analysis, edits.corrections.get(occurrence))
+
+
+def analysis_as_built(
+    occurrence: Occurrence, evidence: VerbEvidence, language: Language
+) -> Analysis:
     """An occurrence that the build has not seen, such as a written example, is analysed now."""
     if occurrence in evidence.lines:
-        analysis = evidence.lines[occurrence].analysis
-    elif occurrence.sentence_id in evidence.quotations:
-        sentence = evidence.quotations[occurrence.sentence_id].sentence
-        analysis = analyse_occurrence(
-            evidence.valency, occurrence, sentence, language, evidence.noun_types
-        )
-    else:
-        analysis = Analysis()  # Its sentence has been purged.
-    return corrected(analysis, edits.corrections.get(occurrence))
+        return evidence.lines[occurrence].analysis
+    if occurrence.sentence_id not in evidence.quotations:
+        return Analysis()  # Its sentence has been purged.
+    sentence = evidence.quotations[occurrence.sentence_id].sentence
+    return analyse_occurrence(evidence.valency, occurrence, sentence, language, evidence.noun_types)
 
 
 def corrected(analysis: Analysis, correction: Correction | None) -> Analysis:

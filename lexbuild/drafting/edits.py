@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lexbuild.drafting.alternations import Alternations, ends_of
+from lexbuild.drafting.guesses import Guesses
+from lexbuild.drafting.idiom_edits import IdiomEdits
 from lexbuild.drafting.nesting import Nesting
 from lexbuild.drafting.sense_edits import SenseEdits
 from lexbuild.model import changes
@@ -73,10 +75,17 @@ class Edits:
         self.order: list[int] = []
         self.nesting = Nesting()
         self.alternations = Alternations()
+        self.idioms: dict[int, IdiomEdits] = {}
+        """By the id of the sense that each was given."""
 
         self.placed: dict[Occurrence, Placement] = {}
         self.picked: set[Occurrence] = set()
         """The placed occurrences that were chosen by hand, not pinned or cut off with a branch."""
+        self.cut_off: set[Occurrence] = set()
+        """Those that were last placed with a whole half of a split, and never judged singly."""
+        self.split_into: dict[Occurrence, int] = {}
+        """The half that such a split gave each occurrence, wherever it has been moved since."""
+        self.guesses = Guesses()
         self.sighted: dict[Occurrence, Sighting] = {}
         self.pinned: dict[Occurrence, str | None] = {}
         """In order, each with its shortened text."""
@@ -95,7 +104,7 @@ class Edits:
     @property
     def occurrences(self) -> set[Occurrence]:
         """Those whose sense or analysis a decision bears on."""
-        return {*self.placed, *self.sighted, *self.corrections}
+        return {*self.placed, *self.sighted, *self.corrections, *self.guesses.senses}
 
     @property
     def written_fillers(self) -> set[str]:
@@ -139,7 +148,7 @@ class Edits:
         parent = self.nesting.parents.get(sense)
         if parent is None or self.is_rejected(sense) or self.is_rejected(parent):
             return None
-        return parent
+        return None if parent in self.idioms else parent
 
     def excludes(self, occurrence: Occurrence) -> bool:
         """Whether an editor has said that it is no occurrence of this verb."""
@@ -190,6 +199,10 @@ class Edits:
                 self._place(change.occurrences, change.sense, decision, by_hand=True)
             case changes.AddSense():
                 self._add_sense(change, decision)
+            case changes.Redistribute():
+                self.guesses = Guesses(decision.id, change.guesses)
+            case changes.AddIdiom() | changes.EditIdiom():
+                self._edit_idiom(change)
             case changes.OrderSenses():
                 self.order = list(change.senses)
             case changes.NestSense():
@@ -268,6 +281,25 @@ class Edits:
         self.senses[change.new_sense] = edits
         self._place(change.occurrences, change.new_sense, decision, by_hand=True)
 
+    def _edit_idiom(self, change: changes.AddIdiom | changes.EditIdiom) -> None:
+        if change.new_sense:
+            made = IdiomEdits.made_by(change)
+            self.idioms[made.sense] = made
+            self.senses[made.sense] = SenseEdits(made.sense, added=made.induced_form is None)
+        [sense] = changes.senses_concerned(change)
+        self._sense(sense).write("gloss", change.gloss)
+        idiom = self.idioms.get(sense)
+        if idiom is None or isinstance(change, changes.AddIdiom):
+            return
+        idiom.kind = change.kind or idiom.kind
+        if change.status is not None:
+            self._sense(sense).status = change.status
+        if change.form is not None:
+            for edits in self.senses.values():
+                edits.rename_idiom(idiom.form, change.form)
+            self.alternations.rename_idiom(idiom.form, change.form)
+            idiom.form = change.form
+
     def _merge(self, keeper: int, other: int, decision: Decision) -> None:
         if keeper != other:
             self._sense(keeper).absorb(self.senses.pop(other, SenseEdits(other)))
@@ -293,6 +325,10 @@ class Edits:
         self._place(change.staying, change.sense, decision)
         # Only a split by frame or by tree says which occurrences stay.
         self._place(change.occurrences, change.new_sense, decision, by_hand=not change.staying)
+        if change.staying:
+            for occurrence in map(Occurrence.parse, changes.occurrences_named(change)):
+                self.cut_off.add(occurrence)
+                self.split_into[occurrence] = self.placed[occurrence].sense
 
     def _place(
         self, occurrence_ids: Iterable[str], sense: int, decision: Decision, by_hand: bool = False
@@ -300,6 +336,7 @@ class Edits:
         for occurrence_id in occurrence_ids:
             occurrence = Occurrence.parse(occurrence_id)
             self.placed[occurrence] = Placement(sense, decision.id)
+            self.cut_off.discard(occurrence)
             if by_hand:
                 self.picked.add(occurrence)
 

@@ -48,7 +48,9 @@ class Reanalyser:
         result = []
         for one in attestations:
             is_unseen = one.occurrence not in self.evidence.lines
-            if not one.has_editors_frame and (has_rulings or is_unseen):
+            # The clause alone would not show that a line is in an editor's idiom, or out of one.
+            is_decided = one.has_editors_frame or one.occurrence in self.evidence.reread
+            if not is_decided and (has_rulings or is_unseen):
                 rulings = rulings_of(edits, listed, self.origins[one.occurrence])
                 one = one._replace(analysis=self._analysis(one, rulings, is_unseen))
             result.append(one)

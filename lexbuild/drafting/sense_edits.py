@@ -81,6 +81,11 @@ class SenseEdits:
             else:
                 self.own_fields.pop(name, None)
 
+    def rename_idiom(self, old: str, new: str) -> None:
+        for key in list(self.frames):
+            if key.idiom == old:
+                self.frames[key._replace(idiom=new)] = self.frames.pop(key)
+
     def absorb(self, other: "SenseEdits") -> None:
         """Merge another sense in. What was written for it and finds no place goes into the note."""
         notes = [self.written.get("note"), other.written.get("note")]

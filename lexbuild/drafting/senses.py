@@ -1,6 +1,7 @@
 """Draft the senses of one verb, from their occurrences and their editors' decisions."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from lexbuild.drafting.analyses import analysis_of
@@ -39,19 +40,28 @@ class SenseDrafter:
 
     def draft_all(self) -> list[SenseDraft]:
         parents = {sense: self.edits.parent_of(sense) for sense in self._in_order()}
-        numbers = number_senses(parents)
+        numbers = number_senses(parents, self.edits.idioms)
         drafts = [self._draft(sense, rank, numbers[sense]) for rank, sense in enumerate(parents, 1)]
         linked = self.edits.alternations.add_to([draft.sense for draft in drafts])
         return [draft._replace(sense=sense) for draft, sense in zip(drafts, linked, strict=True)]
 
     def _in_order(self) -> list[int]:
-        """In an editor's order, then by share, with sub-senses after theirs, and rejected last."""
+        """In an editor's order, then by share, with sub-senses after theirs, and rejected last.
+
+        Idioms follow the plain senses.
+        """
         editors_order = [self.edits.resolve(sense) for sense in self.edits.order]
 
-        def place(sense: int) -> tuple[bool, int, float, int]:
+        def place(sense: int) -> tuple[bool, bool, int, float, int]:
             position = editors_order.index(sense) if sense in editors_order else len(editors_order)
             share = self._share(self._with_sub_senses(sense))
-            return self.edits.is_rejected(sense), position, -share, sense
+            return (
+                self.edits.is_rejected(sense),
+                sense in self.edits.idioms,
+                position,
+                -share,
+                sense,
+            )
 
         ranked = sorted(self.attestations, key=place)
         ordered = []
@@ -97,7 +107,22 @@ class SenseDrafter:
             fields=sense_edits.own_fields,
             **texts,
         )
+        if sense_id in self.edits.idioms:
+            sense = self._as_idiom(sense, sense_edits)
         return SenseDraft(sense, valency.attestations)
+
+    def _as_idiom(self, sense: Sense, sense_edits: SenseEdits) -> Sense:
+        """An idiom is known by its words, so no build can doubt it or relabel it."""
+        idiom = self.edits.idioms[sense.id]
+        return replace(
+            sense,
+            form=idiom.form,
+            label=sense_edits.written.get("label", idiom.form),
+            confidence=1.0,
+            flag=None if sense.status == "rejected" else sense.flag,
+            idiom_kind=idiom.kind,
+            idiom_frequency=len(self.grouping.senses[sense.id]),
+        )
 
     def _attestations_of(self, sense: int) -> list[Attestation]:
         attestations = []
@@ -178,7 +203,7 @@ class SenseDrafter:
         has_new_occurrences = any(self._is_new_in(sense, one) for one in in_corpus)
         if self.edits.is_rejected(sense) and has_new_occurrences:
             return "conflict"
-        strays = sum(occurrence in self.grouping.strays for occurrence in in_corpus)
+        strays = len((self.grouping.strays.keys() & in_corpus) - self.grouping.in_idioms.keys())
         return "conflict" if strays > _TOLERATED_SHARE_OF_STRAYS * len(in_corpus) else None
 
     def _is_new_in(self, sense: int, occurrence: Occurrence) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from lexbuild.drafting.edits import Correction, Edits
+from lexbuild.drafting.idioms import recount_frames
 from lexbuild.model.analysis import Analysis
 from lexbuild.model.entry import Sense, VerbFrame
 from lexbuild.model.evidence import VerbEvidence
@@ -20,6 +21,8 @@ def draft_verb_frames(
 ) -> list[VerbFrame]:
     """The accepted and the rejected ones. `corrected` has each line that decisions changed."""
     induced = evidence.valency.all_frames
+    if edits.idioms:
+        induced = _with_shares(recount_frames(evidence, edits, senses))
     gains = _count_gains(evidence, edits, corrected)
     acceptance = _editors_acceptance(edits, senses, corrected)
     if not acceptance and not any(any(gain.values()) for gain in gains.values()):
@@ -57,7 +60,7 @@ def _count_gains(
     for occurrence in corrected:
         correction = edits.corrections.get(occurrence, Correction())
         line = evidence.lines.get(occurrence)
-        old_key = line.analysis.frame_key if line else None
+        old_key = evidence.reread.get(occurrence, line.analysis).frame_key if line else None
         if line and old_key:
             gains[old_key][line.analysis.voice or "active"] -= 1
         counts = line is not None if correction.belongs is None else correction.belongs

@@ -5,6 +5,7 @@ a decision gives back exactly what the build induced.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from lexbuild.drafting.analyses import analysis_of
@@ -12,6 +13,7 @@ from lexbuild.drafting.edits import Edits
 from lexbuild.drafting.frame_facts import with_facts_of_senses
 from lexbuild.drafting.grouping import Grouping
 from lexbuild.drafting.history import successions
+from lexbuild.drafting.idioms import reread_lines
 from lexbuild.drafting.senses import SenseDraft, SenseDrafter
 from lexbuild.drafting.verb_frames import draft_verb_frames
 from lexbuild.languages import Language
@@ -38,13 +40,14 @@ def draft_verb(evidence: VerbEvidence, edits: Edits, language: Language) -> Verb
     if edits.hidden:
         return VerbDraft(evidence.lemma, _entry(evidence, edits, [], []), hidden=True)
 
-    grouping = Grouping.of(evidence.lines, edits)
+    grouping = Grouping.of(evidence.lines, edits, evidence.idiom_lines)
+    evidence = replace(evidence, reread=reread_lines(evidence, grouping, language))
     senses = SenseDrafter(evidence, grouping, language).draft_all()
     corrected = {
         occurrence: analysis_of(occurrence, evidence, edits, language)
         for occurrence in edits.corrections
     }
-    curated_lines = _curated_lines(evidence, edits, senses, corrected)
+    curated_lines = _curated_lines(evidence, grouping, senses, corrected)
     if _is_emptied(evidence, grouping):
         return VerbDraft(evidence.lemma, entry=None, curated_lines=curated_lines)
 
@@ -71,6 +74,8 @@ def _reanalysed(
         if draft.sense.id in ruled_on:
             for one in draft.attestations:
                 line = evidence.lines.get(one.occurrence)
+                if one.occurrence in evidence.reread:
+                    continue
                 if line is None or line.frame != one.analysis.frame:
                     reanalysed[one.occurrence] = one.analysis
     return reanalysed
@@ -104,7 +109,7 @@ def _is_emptied(evidence: VerbEvidence, grouping: Grouping) -> bool:
 
 def _curated_lines(
     evidence: VerbEvidence,
-    edits: Edits,
+    grouping: Grouping,
     senses: Sequence[SenseDraft],
     corrected: Mapping[Occurrence, Analysis],
 ) -> list[CuratedLine]:
@@ -114,13 +119,15 @@ def _curated_lines(
         for draft in senses
         for attestation in draft.attestations
     }
-    for occurrence, analysis in corrected.items():
-        readings.setdefault(occurrence, _Reading(None, analysis))
+    # Only some of an idiom's lines are read to describe it, but it has them all.
+    for occurrence, analysis in {**evidence.reread, **corrected}.items():
+        sense_id = grouping.sense_of(occurrence) if occurrence in grouping.in_idioms else None
+        readings.setdefault(occurrence, _Reading(sense_id, analysis))
 
     curated = []
     for occurrence, (sense_id, analysis) in readings.items():
         line = evidence.lines.get(occurrence)
-        placed, excluded = occurrence in edits.placed, edits.excludes(occurrence)
+        placed, excluded = grouping.is_placed(occurrence), grouping.edits.excludes(occurrence)
         reading = (sense_id, analysis.frame, analysis.idiom)
         is_as_built = line is not None and (line.sense_id, line.frame, line.idiom) == reading
         if is_as_built and not placed and not excluded:
@@ -153,4 +160,5 @@ def _count_borderline(
     return {
         draft.sense.id: sum(is_borderline(one.occurrence) for one in draft.attestations)
         for draft in senses
+        if not draft.sense.idiom_kind
     }

@@ -19,6 +19,7 @@ from lexbuild.model.entry import CrossReference, Entry, Example, Noun, Sense, Ve
 from lexbuild.model.headword import VERB, Headword
 from lexbuild.model.sense_numbers import number_senses
 from lexbuild.model.sentence import Occurrence
+from lexbuild.model.subentries import idiom_ids
 from lexbuild.own_fields import OwnField
 from lexbuild.store.builds import require_published
 from lexbuild.store.entries import read_entries, read_senses_by_verb
@@ -193,7 +194,8 @@ class Edition:
 
     def _numbers(self, senses: list[Sense]) -> dict[int, str]:
         """Those of a verb's exported senses. The others leave no gap."""
-        return number_senses({one.id: one.parent_id for one in senses if self._is_wanted(one)})
+        parents = {one.id: one.parent_id for one in senses if self._is_wanted(one)}
+        return number_senses(parents, idiom_ids(senses))
 
     def _numbers_of_targets(self, entries: list[Entry]) -> dict[int, str]:
         senses = [sense for entry in entries if isinstance(entry, Verb) for sense in entry.senses]

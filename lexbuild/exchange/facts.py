@@ -22,6 +22,8 @@ _SENSE_FACTS = (
     "sample_size",
     "confidence",
     "outside_id",
+    "idiom_kind",
+    "idiom_frequency",
 )
 _FRAME_FACTS = ("frame", "idiom", "frequency", "share", "voices", "auxiliary", "mood")
 _SLOT_FACTS = (

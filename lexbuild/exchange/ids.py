@@ -31,6 +31,11 @@ def target_id(reference: CrossReference) -> str:
     return sense_id_of(reference.sense_id)
 
 
+def idiom_entry_id(sense: Sense) -> str:
+    """For the formats in which an idiom is an entry. It outlives a renaming."""
+    return f"idiom-{sense.id}"
+
+
 def noun_sense_id(noun: Noun, supersense: str) -> str:
     return f"{entry_id(noun)}.sense.{escape(supersense)}"
 

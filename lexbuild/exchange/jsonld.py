@@ -16,6 +16,7 @@ from lexbuild.exchange.ids import (
     entry_id,
     escape,
     frame_id,
+    idiom_entry_id,
     noun_sense_id,
     sense_id,
     sense_id_of,
@@ -26,6 +27,7 @@ from lexbuild.exchange.seals import BLANK_SEAL
 from lexbuild.exchange.sense_fields import further_fields
 from lexbuild.model.entry import Entry, Example, Frame, Noun, Sense, SenseFrame, Slot, Verb
 from lexbuild.model.noun_senses import noun_senses
+from lexbuild.model.subentries import plain_senses
 from lexbuild.store.schema import resource
 
 Node = dict[str, Any]
@@ -130,7 +132,10 @@ class _Graph:
 
     def nodes(self) -> Iterator[Node]:
         yield self._lexicon()
-        yield from map(self._entry, self.edition.entries())
+        for entry in self.edition.entries():
+            yield self._entry(entry)
+            if isinstance(entry, Verb):
+                yield from (self._idiom(entry, one) for one in entry.senses if one.idiom_kind)
         yield from (self.shared[iri] for iri in sorted(self.shared))
         yield from _vocabulary()
 
@@ -162,16 +167,20 @@ class _Graph:
 
     def _entry(self, entry: Entry) -> Node:
         iri = f"lex:{entry_id(entry)}"
-        values = {
-            "entryOf": _LEXICON,
-            "language": self.edition.language,
-            "partOfSpeech": f"lexinfo:{entry.pos.lower()}",
-            "canonicalForm": _node(f"{iri}.lemma", "ontolex:Form", {"writtenRep": entry.lemma}),
+        values = self._heading(iri, entry.lemma, entry) | {
             "counted": _frequency(iri, entry.frequency, _CORPORA),
             "documents": entry.documents,
         }
         values |= self._verb(entry) if isinstance(entry, Verb) else self._noun(iri, entry)
         return _node(iri, "ontolex:LexicalEntry", values)
+
+    def _heading(self, iri: str, form: str, entry: Entry) -> Facts:
+        return {
+            "entryOf": _LEXICON,
+            "language": self.edition.language,
+            "partOfSpeech": f"lexinfo:{entry.pos.lower()}",
+            "canonicalForm": _node(f"{iri}.lemma", "ontolex:Form", {"writtenRep": form}),
+        }
 
     def _noun(self, iri: str, noun: Noun) -> Facts:
         scores = []
@@ -194,9 +203,19 @@ class _Graph:
 
     def _verb(self, verb: Verb) -> Facts:
         frames = [self._frame(verb, frame) for frame in verb.frames]
-        for sense in verb.senses:
+        senses = plain_senses(verb)
+        for sense in senses:
             frames += [self._frame(sense, frame) for frame in sense.frames]
-        return {"sense": list(map(self._sense, verb.senses)), "synBehavior": frames}
+        return {"sense": list(map(self._sense, senses)), "synBehavior": frames}
+
+    def _idiom(self, verb: Verb, sense: Sense) -> Node:
+        iri = f"lex:{idiom_entry_id(sense)}"
+        values = self._heading(iri, sense.form, verb) | {
+            "subterm": f"lex:{entry_id(verb)}",
+            "sense": [self._sense(sense)],
+            "synBehavior": [self._frame(sense, frame) for frame in sense.frames],
+        }
+        return _node(iri, ["ontolex:LexicalEntry", "ontolex:MultiwordExpression"], values)
 
     def _sense(self, sense: Sense) -> Node:
         iri = f"lex:{sense_id(sense)}"

@@ -8,6 +8,7 @@ from lexbuild.languages import Language
 from lexbuild.languages.dictionary_patterns import DictionaryPattern, dictionary_patterns
 from lexbuild.model.entry import Example, Sense, Verb
 from lexbuild.model.sentence import search_key
+from lexbuild.model.subentries import plain_senses
 
 _MOST_PATTERNS = 3
 _LEAST_SHARE = 0.15
@@ -30,28 +31,35 @@ def with_tied_signs(text: str) -> str:
 
 def headword_of(verb: Verb) -> str:
     """*Se souvenir*, if every sense has that form."""
-    forms = {sense.form for sense in verb.senses}
+    forms = {sense.form for sense in plain_senses(verb)}
     return forms.pop() if len(forms) == 1 else verb.lemma
 
 
 def constructions(verb: Verb, sense: Sense, language: Language) -> list[Construction]:
-    """The sense's plain patterns. Once an editor has pinned examples, no others are printed."""
+    """The sense's plain patterns. Once an editor has pinned examples, no others are printed.
+
+    If the sense is an idiom, these are the idiom's.
+    """
     patterns = dictionary_patterns(verb.lemma, sense, language)
-    plain = [pattern for pattern in patterns if not pattern.group.idiom]
+    plain = [pattern for pattern in patterns if _is_own(pattern, sense)]
     return _illustrated(plain, loose_examples=sense.examples)
 
 
 def idioms(verb: Verb, language: Language) -> dict[str, list[Construction]]:
-    """Each idiom of the verb's senses, in alphabetical order, with its patterns."""
+    """Each idiom that is within other senses, in alphabetical order, with its patterns."""
     patterns: dict[str, list[DictionaryPattern]] = {}
     for sense in verb.senses:
         for pattern in dictionary_patterns(verb.lemma, sense, language):
-            if pattern.group.idiom:
+            if not _is_own(pattern, sense):
                 patterns.setdefault(pattern.group.idiom, []).append(pattern)
     return {
         idiom: _illustrated(_distinct(patterns[idiom]), loose_examples=[])
         for idiom in sorted(patterns, key=search_key)
     }
+
+
+def _is_own(pattern: DictionaryPattern, sense: Sense) -> bool:
+    return sense.idiom_kind is not None or not pattern.group.idiom
 
 
 def _distinct(patterns: Sequence[DictionaryPattern]) -> list[DictionaryPattern]:

@@ -7,7 +7,15 @@ from lexbuild.exchange import facts
 from lexbuild.exchange.destination import Destination
 from lexbuild.exchange.edition import Edition
 from lexbuild.exchange.facts import Facts
-from lexbuild.exchange.ids import entry_id, frame_id, noun_sense_id, sense_id, slot_id, target_id
+from lexbuild.exchange.ids import (
+    entry_id,
+    frame_id,
+    idiom_entry_id,
+    noun_sense_id,
+    sense_id,
+    slot_id,
+    target_id,
+)
 from lexbuild.exchange.markup import DECLARATION, element, enclosing, write_elements
 from lexbuild.model.entry import (
     CrossReference,
@@ -109,11 +117,19 @@ def _verb_parts(verb: Verb, edition: Edition) -> Iterator[Element]:
 def _senses(verb: Verb, parent: Sense | None, edition: Edition) -> Iterator[Element]:
     for sense in facts.sub_senses(verb, parent):
         identity = {"xml:id": sense_id(sense), "n": sense.number}
-        yield element("sense", identity, _sense_parts(verb, sense, edition))
+        node = element("sense", identity, _sense_parts(verb, sense, edition))
+        if sense.idiom_kind:
+            node = _related_entry(idiom_entry_id(sense), sense.form, [node], edition.language)
+        yield node
+
+
+def _related_entry(name: str, form: str, parts: list[Element], language: str) -> Element:
+    identity = {"xml:id": name, "xml:lang": language, "type": "relatedEntry"}
+    return element("entry", identity, _form("phrase", form), parts)
 
 
 def _sense_parts(verb: Verb, sense: Sense, edition: Edition) -> Iterator[Element]:
-    if sense.form != verb.lemma:
+    if sense.form != verb.lemma and not sense.idiom_kind:
         yield _form("variant", sense.form)
     yield element("usg", {"type": "hint", "subtype": "label"}, sense.label)
     for register in sense.registers:
@@ -134,7 +150,7 @@ def _sense_parts(verb: Verb, sense: Sense, edition: Edition) -> Iterator[Element
         yield _reference(reference, edition)
     yield from map(_example, sense.examples)
     for frame in sense.frames:
-        yield _frame(frame_id(sense, frame), frame, edition.language)
+        yield _frame(sense, frame, edition.language)
     yield from _senses(verb, sense, edition)
 
 
@@ -144,14 +160,14 @@ def _reference(reference: CrossReference, edition: Edition) -> Element:
     return element("xr", {"type": _RELATIONS[reference.kind]}, ref)
 
 
-def _frame(name: str, frame: SenseFrame, language: str) -> Element:
-    """A frame is a sense without a number, and an idiom's frame a related entry."""
+def _frame(sense: Sense, frame: SenseFrame, language: str) -> Element:
+    """A frame is a sense without a number, or a related entry if it has an idiom of its own."""
+    name = frame_id(sense, frame)
     slots = [_slot(name, slot) for slot in frame.slots]
     parts = [element("gramGrp", {}, _valency(frame), slots), *map(_example, frame.examples)]
-    if not frame.idiom:
+    if not frame.idiom or (sense.idiom_kind and frame.idiom == sense.form):
         return element("sense", {"xml:id": name}, parts)
-    identity = {"xml:id": name, "xml:lang": language, "type": "relatedEntry"}
-    return element("entry", identity, _form("phrase", frame.idiom), parts)
+    return _related_entry(name, frame.idiom, parts, language)
 
 
 def _valency(frame: Frame) -> Iterator[Element]:

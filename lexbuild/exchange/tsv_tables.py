@@ -15,6 +15,7 @@ _TYPES = {
         "documents",
         "rank",
         "sample_size",
+        "idiom_frequency",
         "start",
         "end",
     ],
@@ -95,7 +96,8 @@ def tsv_tables(edition: Edition) -> list[TsvTable]:
             name="senses",
             header=(
                 f"sense_id lemma rank {' '.join(editable)} share sample_size confidence "
-                f"form reflexive outside_id number parent_id {details} entry_id revision"
+                "form reflexive outside_id number parent_id idiom_kind idiom_frequency "
+                f"{details} entry_id revision"
             ),
             description=(
                 "Verb senses. lexbuild import reads edits to the columns "

@@ -10,7 +10,14 @@ from lexbuild.errors import LexbuildError
 from lexbuild.exchange import facts
 from lexbuild.exchange.destination import Destination
 from lexbuild.exchange.edition import Edition
-from lexbuild.exchange.ids import entry_id, frame_name, noun_sense_id, sense_id, sense_id_of
+from lexbuild.exchange.ids import (
+    entry_id,
+    frame_name,
+    idiom_entry_id,
+    noun_sense_id,
+    sense_id,
+    sense_id_of,
+)
 from lexbuild.exchange.markup import (
     DECLARATION,
     Attributes,
@@ -24,6 +31,7 @@ from lexbuild.model.entry import Entry, Example, Noun, Sense, Verb
 from lexbuild.model.headword import NOUN, VERB, Headword
 from lexbuild.model.noun_senses import noun_senses
 from lexbuild.model.sense_texts import field_text, translations_text
+from lexbuild.model.subentries import plain_senses
 from lexbuild.store.sense_details import verbs_with_references
 
 _SCHEMAS = "globalwordnet.github.io/schemas"
@@ -44,6 +52,14 @@ class _SenseElements(NamedTuple):
     synset: Element
 
 
+class _Word(NamedTuple):
+    """A headword, or one of a verb's idioms."""
+
+    id: str
+    form: str
+    pairs: list[_SenseElements]
+
+
 def write(edition: Edition, destination: Destination) -> int:
     wordnet = _Wordnet(edition)
     written = 0
@@ -55,10 +71,12 @@ def write(edition: Edition, destination: Destination) -> int:
             sections(stream, 2) as (synsets, behaviours),
         ):
             for entry in edition.entries():
-                pairs = wordnet.senses(entry)
-                if pairs:  # A wordnet has no place for a word without a sense.
-                    write_elements(stream, [wordnet.entry(entry, [pair.sense for pair in pairs])])
-                    write_elements(synsets, [pair.synset for pair in pairs])
+                # A wordnet has no place for a word without a sense.
+                words = [word for word in wordnet.words(entry) if word.pairs]
+                for word in words:
+                    write_elements(stream, [wordnet.entry(word, entry)])
+                    write_elements(synsets, [pair.synset for pair in word.pairs])
+                if words:
                     written += 1
             write_elements(behaviours, wordnet.behaviours())
         if not written:
@@ -92,17 +110,22 @@ class _Wordnet:
         self.references = _references_both_ways(edition)
         self.frames: dict[str, str] = {}
 
-    def entry(self, entry: Entry, senses: list[Element]) -> Element:
-        lemma = element("Lemma", {"writtenForm": entry.lemma, "partOfSpeech": _POS[entry.pos]})
-        return element("LexicalEntry", {"id": f"{self.prefix}-{entry_id(entry)}"}, lemma, senses)
+    def entry(self, word: _Word, entry: Entry) -> Element:
+        lemma = element("Lemma", {"writtenForm": word.form, "partOfSpeech": _POS[entry.pos]})
+        senses = [pair.sense for pair in word.pairs]
+        return element("LexicalEntry", {"id": f"{self.prefix}-{word.id}"}, lemma, senses)
 
-    def senses(self, entry: Entry) -> list[_SenseElements]:
-        if isinstance(entry, Verb):
-            return list(self._verb_senses(entry))
-        return list(self._noun_senses(entry))
+    def words(self, entry: Entry) -> Iterator[_Word]:
+        if isinstance(entry, Noun):
+            yield _Word(entry_id(entry), entry.lemma, list(self._noun_senses(entry)))
+            return
+        yield _Word(entry_id(entry), entry.lemma, list(self._senses(entry, plain_senses(entry))))
+        for sense in entry.senses:
+            if sense.idiom_kind:
+                yield _Word(idiom_entry_id(sense), sense.form, list(self._senses(entry, [sense])))
 
-    def _verb_senses(self, verb: Verb) -> Iterator[_SenseElements]:
-        for found in verb.senses:
+    def _senses(self, verb: Verb, senses: list[Sense]) -> Iterator[_SenseElements]:
+        for found in senses:
             sense, synset = self._pair(verb, sense_id(found))
             frames = {
                 f"{self.prefix}-frame.{frame_name(frame.frame)}": frame.frame
@@ -123,6 +146,8 @@ class _Wordnet:
     def _descriptions(self, sense: Sense) -> dict[str, str | None]:
         """By attribute. What has no attribute of its own goes into the note."""
         remarks = [f"number: {sense.number}", f"form: {sense.form}"]
+        if sense.idiom_kind:
+            remarks.append(f"kind: {sense.idiom_kind}")
         for name, value in sense.fields.items():
             remarks.append(f"{name}: {field_text(value)}")
         for language, translations in sense.translations.items():

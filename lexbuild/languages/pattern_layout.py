@@ -3,6 +3,7 @@
 How a slot is worded is left to the caller: *[person]* in the workbench, *qqn* in print.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 
 from lexbuild.languages.generic import Language
@@ -38,8 +39,10 @@ def lay_out(
     write: SlotWriter,
 ) -> str:
     """`present` is the verb's third person singular."""
+    if key.idiom and key.idiom.split()[0] in language.idiom_words.prepositions:
+        return key.idiom  # *À compter de* is no clause.
     if key.idiom:
-        verb = key.idiom.replace(lemma, present, 1)
+        verb = _without_slots(key.idiom, key.frame, language).replace(lemma, present, 1)
     else:
         verb = language.cite(present, pronominal="refl" in slots_of(key.frame))
     dummy = language.grammar.dummy_subject
@@ -53,6 +56,20 @@ def lay_out(
         elif name not in ("expl", "refl"):
             words.append(_write_position(position, language, write))
     return " ".join(words)
+
+
+def _without_slots(idiom: str, frame: str, language: Language) -> str:
+    """An editor's form may name slots that the pattern writes too: *tenir compte de qqch*."""
+    free = language.idiom_words.somebody | language.idiom_words.something
+    placeholder = "(?:{})".format("|".join(map(re.escape, sorted(free))))
+    filler = rf" {placeholder}(?:/{placeholder})?(?![\w'])"
+    for slot in frame.split("+"):
+        preposition = re.escape(slot.partition(":")[2])
+        if preposition:
+            idiom = re.sub(rf" \(?{preposition}(?:{filler}\)?|\)?$)", "", idiom, count=1)
+    if "obj" in slots_of(frame):
+        idiom = re.sub(rf"^(\S+){filler}", r"\1", idiom)
+    return idiom
 
 
 def _verb_in(pattern: str) -> str | None:

@@ -10,6 +10,7 @@ from lexbuild.model.headword import Headword
 from lexbuild.model.nouns import Polysemy
 from lexbuild.store import cross_references
 from lexbuild.store.cross_references import FilledSlot, SenseReference
+from lexbuild.store.curated_verbs import count_placed_lines
 from lexbuild.store.entries import read_entries, read_rejected_frames
 from lexbuild.store.history import Step, list_steps
 from lexbuild.store.noun_scores import read_polysemy
@@ -28,9 +29,10 @@ class Surroundings:
     next_lemma: str | None
     history: Page[Step]
 
-    # Of a verb. The first two are by sense id.
+    # Of a verb. The first three are by sense id.
     similar_senses: dict[int, list[SenseReference]] = field(default_factory=dict)
     review_reasons: dict[int, list[str]] = field(default_factory=dict)
+    placed_lines: dict[int, int] = field(default_factory=dict)
     rejected_frames: list[VerbFrame] = field(default_factory=list)
     banned_examples: list[Example] = field(default_factory=list)
 
@@ -59,6 +61,7 @@ def read_surroundings(connection: Connection, headword: Headword) -> Surrounding
             common,
             similar_senses=cross_references.read_similar_senses(connection, lemma),
             review_reasons=read_review_reasons(connection, lemma),
+            placed_lines=count_placed_lines(connection, lemma),
             rejected_frames=read_rejected_frames(connection, lemma),
             banned_examples=banned_examples(connection, headword),
         )

@@ -11,9 +11,12 @@ from typing import Any, get_args
 from lexbuild.model.fields import editor_fields, editor_labels, editor_text
 from lexbuild.model.frame_changes import EditSlot as EditSlot
 from lexbuild.model.frame_changes import LinkFrames as LinkFrames
+from lexbuild.model.idiom_changes import AddIdiom as AddIdiom
+from lexbuild.model.idiom_changes import EditIdiom as EditIdiom
 from lexbuild.model.outline_changes import AddReference as AddReference
 from lexbuild.model.outline_changes import NestSense as NestSense
 from lexbuild.model.outline_changes import RemoveReference as RemoveReference
+from lexbuild.model.redistribution import Redistribute as Redistribute
 
 
 @dataclass(frozen=True)
@@ -184,6 +187,9 @@ Change = (
     | SplitSense
     | MoveOccurrences
     | AddSense
+    | Redistribute
+    | AddIdiom
+    | EditIdiom
     | OrderSenses
     | NestSense
     | AddReference
@@ -231,13 +237,17 @@ def senses_named(change: Change) -> list[int]:
             return [change.sense]
         case LinkFrames():
             return list(dict.fromkeys([change.sense, change.other_sense]))
+        case EditIdiom() if change.sense:
+            return [change.sense]
         case PinExample() if change.sense is not None:
             return [change.sense]
     return []
 
 
 def sense_made(change: Change) -> int | None:
-    return change.new_sense if isinstance(change, AddSense | SplitSense) else None
+    if isinstance(change, AddSense | SplitSense | AddIdiom | EditIdiom):
+        return change.new_sense or None
+    return None
 
 
 def senses_concerned(change: Change) -> list[int]:

@@ -170,6 +170,10 @@ class Sense:
     """By language code."""
     fields: dict[str, str | list[str]] = field(default_factory=dict)
     """The project's own, by name."""
+    idiom_kind: str | None = None
+    """Set if it is an idiom, which `form` then cites."""
+    idiom_frequency: int | None = None
+    """An idiom's lines in the whole corpus."""
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,15 @@ def sureness(typicality: float, margin: float) -> float:
     return typicality + margin
 
 
+class IdiomLine(NamedTuple):
+    """An occurrence of an idiom that an editor has added or edited."""
+
+    idiom: int
+    """The id of the idiom's sense."""
+    analysis: Analysis
+    """As the idiom reads it or, if that is rejected, as the plain verb does."""
+
+
 class InducedSense(NamedTuple):
     """What only a build can say of a sense, since it takes vectors."""
 
@@ -111,6 +120,10 @@ class VerbEvidence:
     """The usual supersenses of nouns, to analyse the occurrences that have no line."""
     lines_by_frame: Mapping[FrameKey, dict[str, int]] = field(default_factory=dict)
     """For the frames that editors have accepted, the build's lines in each voice."""
+    idiom_lines: Mapping[Occurrence, IdiomLine] = field(default_factory=dict)
+    """They are all among `lines`, but only some have quotations."""
+    reread: Mapping[Occurrence, Analysis] = field(default_factory=dict)
+    """The analyses that editors' idioms put in the place of the build's. Drafting adds them."""
 
     @property
     def lemma(self) -> str:

@@ -1,17 +1,21 @@
 """The numbers that a dictionary gives to senses and their sub-senses: 1, 1a, 1b, 2."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from string import ascii_lowercase
 
+IDIOM_MARK = "◆"
 
-def number_senses(parents: Mapping[int, int | None]) -> dict[int, str]:
+
+def number_senses(parents: Mapping[int, int | None], idioms: Container[int] = ()) -> dict[int, str]:
     """`parents` has each sense in order, with the sense that it is under.
 
-    A sense whose parent is not among them is numbered as a main sense.
+    A sense whose parent is not among them is numbered as a main sense. Idioms get a mark.
     """
-    main_senses = [sense for sense, parent in parents.items() if parent not in parents]
-    numbers = {sense: str(place) for place, sense in enumerate(main_senses, 1)}
+    numbers = {sense: IDIOM_MARK for sense in parents if sense in idioms}
+    plain = [sense for sense in parents if sense not in idioms]
+    main_senses = [sense for sense in plain if parents[sense] not in parents]
+    numbers |= {sense: str(place) for place, sense in enumerate(main_senses, 1)}
     lettered: Counter[int] = Counter()
     for sense, parent in parents.items():
         if parent is not None and parent in parents:

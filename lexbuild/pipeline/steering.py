@@ -13,10 +13,12 @@ from sqlalchemy import Connection
 
 from lexbuild.drafting.edits import Edits, Placement
 from lexbuild.drafting.grouping import Grouping
+from lexbuild.drafting.lessons import senses_defined_by_hand
 from lexbuild.drafting.nouns import allowed_fine
 from lexbuild.home import Home
 from lexbuild.methods.encoding.remote import AnyEncoder
-from lexbuild.methods.senses.steering import REACH, WRITTEN_REACH, Anchors, defined_senses, draw
+from lexbuild.methods.senses.centroids import centroids_of_parts
+from lexbuild.methods.senses.steering import REACH, WRITTEN_REACH, Anchors, draw
 from lexbuild.model.headword import Headword
 from lexbuild.model.sentence import Occurrence
 from lexbuild.model.vectors import Occurrences, Vectors
@@ -30,7 +32,8 @@ from lexbuild.tagging.vector_cache import cache_verbs
 EditsByEntry = Mapping[Headword, Edits]
 
 _PAST_ALL_IDS = 2**31
-_NO_SENSE = 0
+_NEW_USAGE = 0.25
+"""A cluster's share of older occurrences is under this part of the verb's, if it is a new usage."""
 
 
 def read_all_edits(connection: Connection) -> EditsByEntry:
@@ -89,12 +92,53 @@ def steer(
     numbered = {occurrence: _as_number(sense) for occurrence, sense in induced.items()}
     grouping = Grouping(numbered, edits, drawn={})
 
-    # A cluster of this build may mix senses that editors keep apart. Its strays go back to their
-    # senses, and take with them the new occurrences that resemble them.
-    sorted_out = _draw_towards(grouping.strays, grouping, points)
-    drawn = {one: placement for one, placement in sorted_out.items() if one not in edits.sighted}
-    drawn |= _draw_towards(edits.placed, grouping, points)
+    if edits.guesses.decision:
+        drawn = _follow_redistribution(grouping, points)
+        # Earlier placements have had their effect, and later ones are corrections to that.
+        later = {
+            occurrence: placement
+            for occurrence, placement in edits.placed.items()
+            if placement.decision > edits.guesses.decision
+        }
+        drawn |= _draw_towards(later, Grouping(numbered, edits, drawn), points, defined_by_hand=[])
+    else:
+        # A cluster of this build may mix senses that editors keep apart. Its strays go back to
+        # their senses, and take with them the new occurrences that resemble them.
+        sorted_out = _draw_towards(grouping.strays, grouping, points, defined_by_hand=[])
+        drawn = {one: found for one, found in sorted_out.items() if one not in edits.sighted}
+        drawn |= _draw_towards(edits.placed, grouping, points, senses_defined_by_hand(grouping))
     return {one: placement for one, placement in drawn.items() if not edits.is_settled(one)}
+
+
+def _follow_redistribution(
+    grouping: Grouping, points: Mapping[Occurrence, Vectors]
+) -> dict[Occurrence, Placement]:
+    """Give each occurrence that is new since the redistribution the sense of those like it.
+
+    A cluster that has hardly any of the older occurrences is a new usage, and is left alone.
+    """
+    edits = grouping.edits
+    decided = edits.occurrences
+    clustered = [one for one in grouping.induced if one in grouping.origins]
+    clusters = np.array([grouping.induced[occurrence] for occurrence in clustered])
+    senses = np.array([grouping.sense_of(occurrence) for occurrence in clustered])
+    is_known = np.array([occurrence in decided for occurrence in clustered], bool)
+    is_model = is_known & ~np.isin(senses, list(edits.idioms))
+    if not is_model.any():
+        return {}
+    located = np.stack([points[occurrence] for occurrence in clustered])
+    centroids, sense_ids = centroids_of_parts(
+        located[is_model], senses[is_model], clusters[is_model]
+    )
+    nearest = centroids.assign(located)
+
+    drawn = {}
+    for cluster in np.unique(clusters):
+        members = clusters == cluster
+        if is_known[members].mean() >= _NEW_USAGE * is_known.mean():
+            for row in np.flatnonzero(members & ~is_known):
+                drawn[clustered[row]] = Placement(sense_ids[nearest[row]], edits.guesses.decision)
+    return drawn
 
 
 def _as_number(sense: SenseId) -> int:
@@ -106,6 +150,7 @@ def _draw_towards(
     placements: Mapping[Occurrence, Placement],
     grouping: Grouping,
     points: Mapping[Occurrence, Vectors],
+    defined_by_hand: list[int],
 ) -> dict[Occurrence, Placement]:
     """The unplaced occurrences that resemble some of these anchors more than their own sense.
 
@@ -113,18 +158,21 @@ def _draw_towards(
     """
     edits = grouping.edits
     free = [occurrence for occurrence in grouping.origins if occurrence not in edits.placed]
-    anchored = [one for one in sorted(placements) if one in points and not edits.excludes(one)]
+    anchored = [
+        occurrence
+        for occurrence in sorted(placements)
+        if occurrence in points
+        and not edits.excludes(occurrence)
+        and edits.resolve(placements[occurrence].sense) not in edits.idioms
+    ]
     if not free or not anchored:
         return {}
     senses = np.array([grouping.sense_of(occurrence) for occurrence in free])
     targets = np.array([edits.resolve(placements[anchor].sense) for anchor in anchored])
-    taken_from = np.array([_sense_before_placing(anchor, grouping) for anchor in anchored])
-    is_picked = np.array([anchor in edits.picked for anchor in anchored])
     is_placed = np.array([anchor in edits.placed for anchor in anchored])
 
     # A sense is *defined* by examples that an editor picked one by one to show what it is, or that
     # came from a dictionary. Those can take whole clusters. Other anchors take only what is near.
-    defined_by_hand = defined_senses(senses, targets[is_picked], taken_from[is_picked])
     imported = [sense for sense, own in edits.senses.items() if "outside_id" in own.written]
     defined = imported + defined_by_hand
     anchors = Anchors(
@@ -148,10 +196,3 @@ def _draw_towards(
         for occurrence, index in zip(free, followed.tolist(), strict=True)
         if index >= 0
     }
-
-
-def _sense_before_placing(occurrence: Occurrence, grouping: Grouping) -> int:
-    edits = grouping.edits
-    if occurrence in edits.sighted:
-        return edits.resolve(edits.sighted[occurrence].placement.sense)
-    return edits.resolve(grouping.induced.get(occurrence) or _NO_SENSE)

@@ -29,6 +29,9 @@ class LineFilters:
     sense: int | None = None
     sampled: bool = False
     unassigned: bool = False
+    placed: bool = False
+    guessed: bool = False
+    """Whether to list only the lines that have a sense which no editor gave them."""
     excluded: bool = False
     """Whether to list only the lines that an editor took away."""
     frame: str = ""
@@ -112,6 +115,8 @@ _CONDITION_OF_FILTER = {
     "sense": "sense_id = %(sense)s",
     "sampled": "sampled AND encoded",
     "unassigned": "sense_id IS NULL",
+    "placed": "placed",
+    "guessed": "sense_id IS NOT NULL AND NOT placed",
     "occurrence": f"{_ID} = %(occurrence)s",
     "idiom": "idiom = %(idiom)s",
     "contains": f"strpos(lexicon.search_key({_TEXT}), lexicon.search_key(%(contains)s)) > 0",
@@ -121,8 +126,10 @@ _CONDITION_OF_FILTER = {
 }
 # A sense can reread a line's frame: it may take *se* for an object, or *dans* for *sur*. The verb's
 # own frames are counted without that, so their lines are found by the first frame that the build
-# read, which is the first item of the packed analysis.
+# read, which is the first item of the packed analysis. That is unless an editor's idiom has read
+# the line anew: the second item is the build's idiom.
 _COUNTED_FRAME = f"""CASE WHEN encoded AND {_ID} <> ALL(%(reframed)s::text[])
+                           AND idiom IS NOT DISTINCT FROM {_ANALYSIS}::json ->> 1
                           THEN coalesce({_ANALYSIS}::json ->> 0, frame) ELSE frame END"""
 # A sense may also hold examples that editors wrote, and lines that it kept from a corpus that has
 # gone. They are no part of the verb's frequency, so they are listed only under their sense, or
@@ -220,7 +227,8 @@ class LineReader:
 def _condition(filters: LineFilters) -> str:
     conditions = [sql for name, sql in _CONDITION_OF_FILTER.items() if getattr(filters, name)]
     conditions.append("excluded = %(excluded)s")
-    if not (filters.sense or filters.contains or filters.occurrence or filters.excluded):
+    is_sought = filters.contains or filters.occurrence or filters.excluded or filters.placed
+    if not (filters.sense or is_sought):
         conditions.append(_COUNTED_IN_CORPUS)
     if filters.frame:
         frame = "frame" if filters.sense else _COUNTED_FRAME

@@ -10,12 +10,32 @@ from lexbuild.model.sentence import Occurrence
 from lexbuild.store.statements import (
     execute,
     occurrence_in,
+    read_mapping,
     read_records,
     read_rows,
     read_value,
 )
 
 _OF_THE_VERB = "build_id = %(build)s AND lemma = %(lemma)s"
+# A line is in an idiom only by its own words. One whose model has gone to an idiom takes the sense
+# that most of the other lines of the model's induced sense have.
+_OUT_OF_IDIOMS = f"""
+    WITH idiom AS (
+        SELECT sense_id FROM lexbuild.verb_sense WHERE {_OF_THE_VERB} AND idiom_kind IS NOT NULL
+    ), model AS (
+        SELECT sentence_id, span_start, span_end, induced.sense_id AS induced_id, use.sense_id
+        FROM lexbuild.verb_use induced
+        JOIN lexbuild.current_use use USING (build_id, lemma, sentence_id, span_start, span_end)
+        WHERE {_OF_THE_VERB} AND induced.sense_id IS NOT NULL
+    ), heir AS (
+        SELECT induced_id, mode() WITHIN GROUP (ORDER BY sense_id) AS heir_id FROM model
+        WHERE sense_id NOT IN (TABLE idiom) GROUP BY induced_id
+    )
+    UPDATE lexbuild.assigned_use SET sense_id = (
+        SELECT heir_id FROM model JOIN heir USING (induced_id)
+        WHERE (model.sentence_id, model.span_start, model.span_end)
+            = (model_sentence_id, model_span_start, model_span_end))
+    WHERE {_OF_THE_VERB} AND sense_id IN (TABLE idiom)"""
 
 
 class ShownSense(NamedTuple):
@@ -53,6 +73,17 @@ def reanalysed_lines(
     return read_records(
         connection, Occurrence, query, build=build_id, lemma=lemma, senses=list(senses)
     )
+
+
+def count_placed_lines(connection: Connection, lemma: str) -> dict[int, int]:
+    """By sense id, how many lines editors have placed in a published verb."""
+    query = """SELECT sense_id, count(*) FROM lexbuild.curated_use
+               WHERE build_id = (SELECT id FROM lexbuild.published) AND lemma = %(lemma)s
+                 AND placed AND NOT excluded AND sense_id IS NOT NULL
+               GROUP BY sense_id"""
+    return read_mapping(connection, query, lemma=lemma)
+
+
 
 
 def frame_of_line(
@@ -98,3 +129,4 @@ def update_assigned_senses(connection: Connection, build_id: int, lemma: str) ->
             = (model_sentence_id, model_span_start, model_span_end)
           AND own.sense_id IS DISTINCT FROM model.sense_id"""
     execute(connection, statement, build=build_id, lemma=lemma)
+    execute(connection, _OUT_OF_IDIOMS, build=build_id, lemma=lemma)

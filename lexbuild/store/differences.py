@@ -69,6 +69,8 @@ _SENSES = f"""
         ('sense', old.label, new.label, old.rank IS NULL OR (new.rank IS NULL
             AND sense_id NOT IN (SELECT sense_id FROM decided_succession WHERE kind = 'merge'))),
         {", ".join(_sense_field(field) for field in SENSE_FIELDS)},
+        ('idiom', old.form, new.form, lasts AND new.idiom_kind IS NOT NULL),
+        ('idiom kind', old.idiom_kind, new.idiom_kind, lasts),
         ('parent', old.parent_id::text, new.parent_id::text, lasts),
         ('status', old.status, new.status, lasts),
         ('flag', old.flag, new.flag, lasts),

@@ -37,6 +37,7 @@ from lexbuild.store.columns import (
     texts,
 )
 from lexbuild.store.columns import metadata as metadata
+from lexbuild.store.idiom_tables import idiom_search as idiom_search
 
 # The corpus
 
@@ -380,6 +381,8 @@ verb_sense = per_build(
     required("cross_references", JSONB, server_default="[]", comment="To the ids as decided"),
     required("translations", JSONB, server_default="{}"),
     required("fields", JSONB, server_default="{}"),
+    Column("idiom_kind", Text),
+    Column("idiom_frequency", Integer),
     Index("verb_sense_by_lemma", "build_id", "lemma"),
 )
 sense_frame = per_build(

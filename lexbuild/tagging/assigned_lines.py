@@ -12,6 +12,7 @@ from lexbuild.store.assignments import (
     set_models,
     unapplied_assignments,
 )
+from lexbuild.store.curated_verbs import update_assigned_senses
 
 
 def apply_assignments(connection: Connection, build_id: int, lemma: str) -> None:
@@ -42,6 +43,7 @@ def apply_assignments(connection: Connection, build_id: int, lemma: str) -> None
             # Spread evenly, so that moving one occurrence does not drag all these lines along.
             chosen[line.occurrence] = others[line.occurrence.sentence_id % len(others)]
     set_models(connection, build_id, lemma, chosen)
+    update_assigned_senses(connection, build_id, lemma)
 
 
 def _still_stands_for(model: ModelLine, line: AssignedLine, heirs: set[int]) -> bool:

@@ -15,6 +15,7 @@ from lexbuild.model.sentence import Occurrence
 from lexbuild.store.decisions import read_history
 from lexbuild.store.evidence import read_lines, read_verb_evidence
 from lexbuild.store.sentences import read_texts
+from lexbuild.tagging.idiom_lines import find_idiom_lines
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,9 @@ class EditedVerb:
             evidence=replace(evidence, lines=lines),
             texts=read_texts(connection, sentence_ids),
             edits=edits,
-            grouping=Grouping.of(lines, edits),
+            grouping=Grouping.of(
+                lines, edits, find_idiom_lines(connection, build_id, edits, language)
+            ),
             language=language,
         )
 
@@ -52,6 +55,11 @@ class EditedVerb:
             for occurrence, origin in sorted(self.grouping.origins.items())
             if occurrence.sentence_id in self.texts
         }
+
+    @property
+    def outside_idioms(self) -> dict[Occurrence, int]:
+        """Those that draw others for being like them. A line is in an idiom only by its words."""
+        return {one: sense for one, sense in self.senses.items() if sense not in self.edits.idioms}
 
     def induced_sense(self, occurrence: Occurrence) -> int | None:
         return self.grouping.induced.get(occurrence)

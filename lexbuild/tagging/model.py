@@ -2,22 +2,26 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import compress
+from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from lexbuild.drafting.reanalysis import rulings_of
+from lexbuild.drafting.idioms import EditedIdioms
 from lexbuild.home import Home
 from lexbuild.languages import load_language
-from lexbuild.methods.senses.centroids import Centroids
+from lexbuild.methods.senses.centroids import Centroids, centroids_of_parts
 from lexbuild.methods.senses.features import with_valency
 from lexbuild.methods.valency.refitting import FrameRulings
 from lexbuild.model.analysis import Analysis, ReflexiveKind
 from lexbuild.model.headword import HEADWORD_POS, VERB, PartOfSpeech
 from lexbuild.model.sentence import Occurrence, Sentence
 from lexbuild.model.valency import Valency
-from lexbuild.model.vectors import Target, Vectors, keys_of
+from lexbuild.model.vectors import Keys, Target, Vectors, keys_of, occurrence_keys
 from lexbuild.settings import Settings, read_settings
 from lexbuild.store.builds import Published
 from lexbuild.store.curated_verbs import frames_of_sense
@@ -29,6 +33,9 @@ from lexbuild.tagging.vector_cache import lone_verbs, open_store
 if TYPE_CHECKING:
     from lexbuild.methods.encoding.encoder import Encoder
     from lexbuild.tagging.context_index import ContextIndex
+
+_ENCODING = Lock()
+"""The encoder serves one thread at a time."""
 
 Place = tuple[int, int]
 """A word, as the indexes of its sentence and of its token."""
@@ -51,7 +58,7 @@ class VerbModel(NamedTuple):
     """By centroid. A merged sense has several."""
     reflexive_kinds: dict[int, ReflexiveKind | None]
     """By sense id, for the senses that are not rejected."""
-
+    idioms: EditedIdioms | None = None
     rulings: Mapping[int, FrameRulings] = {}
     """By sense id, for the senses in which editors have accepted or rejected a frame."""
 
@@ -105,7 +112,24 @@ class PublishedModel:
             number, _ = places[row]
             missing.setdefault(number, []).append(targets[row])
         texts = [sentences[number].text for number in missing]
-        encoded = self.encoder.encode(texts, list(missing.values()))
+        with _ENCODING:
+            encoded = self.encoder.encode(texts, list(missing.values()))
+        return self._with_cached(keys, cached, encoded)
+
+    def verb_vectors(self, connection: Connection, occurrences: Sequence[Occurrence]) -> Vectors:
+        """One row per occurrence. Only those that are not cached are read, and encoded."""
+        keys = occurrence_keys(occurrences, VERB)
+        cached = self.vectors.contains(keys)
+        if cached.all():
+            return self.vectors.read(keys)
+        missing = list(compress(occurrences, ~cached))
+        places = [(number, 0) for number in range(len(missing))]
+        return self._with_cached(
+            keys, cached, self.vectors_of(lone_verbs(connection, missing), places)
+        )
+
+    def _with_cached(self, keys: Keys, cached: NDArray[np.bool_], encoded: Vectors) -> Vectors:
+        """`encoded` has the rows that the cache lacks."""
         vectors = np.empty((len(keys), encoded.shape[1]), np.float32)
         vectors[~cached] = encoded
         if cached.any():
@@ -122,10 +146,9 @@ class PublishedModel:
         return EditedVerb.read(connection, self.build.id, lemma, self.language)
 
     def sense_points(self, connection: Connection, verb: EditedVerb) -> SensePoints:
-        senses = verb.senses
+        senses = verb.outside_idioms
         occurrences = list(senses)
-        places = [(number, 0) for number in range(len(occurrences))]
-        vectors = self.vectors_of(lone_verbs(connection, occurrences), places)
+        vectors = self.verb_vectors(connection, occurrences)
         points = self.points(vectors, [verb.analysis(occurrence) for occurrence in occurrences])
         return SensePoints(occurrences, points, sense_ids=list(senses.values()))
 
@@ -147,18 +170,17 @@ class PublishedModel:
             if version == stored.version:
                 return verb._replace(reflexive_kinds=stored.reflexive_kinds)
         edited = self.edited_verb(connection, lemma)
-        if not edited.senses or not self.spaces[VERB]:
+        if not edited.outside_idioms or not self.spaces[VERB]:
             return None
         known = self.sense_points(connection, edited)
         origins = [edited.induced_sense(occurrence) or 0 for occurrence in known.occurrences]
-        parts, part_of_point = np.unique([known.sense_ids, origins], axis=1, return_inverse=True)
-        sense_ids, _ = parts.tolist()
-        centroids = Centroids.of(known.points, part_of_point.ravel())
+        centroids, sense_ids = centroids_of_parts(known.points, known.sense_ids, origins)
         rulings = {}
         for sense in edited.edits.senses_with_rulings:
             listed = frames_of_sense(connection, self.build.id, sense)
             rulings[sense] = rulings_of(edited.edits.senses[sense].frames, listed)
-        verb = VerbModel(stored.valency, centroids, sense_ids, stored.reflexive_kinds, rulings)
+        idioms = EditedIdioms(edited.edits, stored.valency, self.language)
+        verb = VerbModel(stored.valency, centroids, sense_ids, stored.reflexive_kinds, idioms, rulings)
         self._edited_verbs[lemma] = (stored.version, verb)
         return verb
 

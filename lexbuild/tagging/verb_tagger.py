@@ -32,10 +32,10 @@ def tag_verbs(
     noun_types = read_noun_types(connection, model.build.id, fillers)
 
     labels = []
-    for clause, vector in zip(clauses, vectors, strict=True):
+    for (number, _), clause, vector in zip(places, clauses, vectors, strict=True):
         line = lines.get(clause.occurrence)
         verb = verbs.get(line.lemma if line else clause.lemma)
-        labels.append(_tag_verb(model, clause, vector, verb, line, noun_types))
+        labels.append(_tag_verb(model, sentences[number], clause, vector, verb, line, noun_types))
     return labels
 
 
@@ -56,6 +56,7 @@ def _clauses_at(
 
 def _tag_verb(
     model: PublishedModel,
+    sentence: Sentence,
     clause: Clause,
     vector: Vectors,
     verb: VerbModel | None,
@@ -68,12 +69,17 @@ def _tag_verb(
     analysis = analyse_clause(valency, clause, noun_types)
     labels = {}
     if verb:
+        idiom, as_built = None, analysis
+        if verb.idioms and line is None:
+            idiom, analysis = verb.idioms.read(clause.occurrence, sentence, analysis, noun_types)
         if line and line.sense_id:
             sense_id = line.sense_id
+        elif idiom:
+            sense_id = idiom
         else:
             [sense_id] = verb.nearest_senses(model.points(vector[None], [analysis]))
         analysis = analysis.in_sense(verb.reflexive_kinds.get(sense_id))
-        if sense_id in verb.rulings:
+        if sense_id in verb.rulings and analysis.idiom == as_built.idiom:
             refitter = Refitter(valency, noun_types)
             analysis = refitter.follow(verb.rulings[sense_id], analysis, clause)
         if not verb.is_rejected(sense_id):

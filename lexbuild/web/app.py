@@ -22,6 +22,7 @@ from lexbuild.web.pages import (
     sentences,
     signing_in,
     sql,
+    teaching,
 )
 from lexbuild.web.parameters import check_page_parameters
 from lexbuild.web.rendering import STATIC
@@ -33,6 +34,7 @@ _PAGES = (
     printed,
     concordance,
     curation,
+    teaching,
     history,
     review,
     sentences,

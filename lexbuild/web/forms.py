@@ -15,7 +15,7 @@ from lexbuild.errors import LexbuildError
 from lexbuild.model import changes
 from lexbuild.model.changes import Change
 from lexbuild.model.headword import HEADWORD_POS, NOUN, VERB, PartOfSpeech
-from lexbuild.web import frame_forms, outline_forms
+from lexbuild.web import frame_forms, outline_forms, teaching_forms
 from lexbuild.web.sent_form import SentForm
 
 
@@ -157,6 +157,10 @@ FORMS = {
     "split": DecisionForm(_split_sense, needs_sense=True, touches_one_sense=True),
     "move": DecisionForm(_move_lines),
     "add": DecisionForm(_add_sense, needs_entry=False),
+    "redistribute": DecisionForm(teaching_forms.redistribute),
+    "teach": DecisionForm(teaching_forms.answer),
+    "add_idiom": DecisionForm(teaching_forms.add_idiom, choices=teaching_forms.choices_for_idiom),
+    "idiom": DecisionForm(teaching_forms.edit_idiom, choices=teaching_forms.choices_for_idiom),
     "order": DecisionForm(_order_senses),
     "nest": DecisionForm(outline_forms.nest_sense, needs_sense=True),
     "refer": DecisionForm(

@@ -58,6 +58,13 @@ def tell(change: changes.Change) -> str:
             named = f" “{name}”" if name else ""
             lines = counted(len(change.occurrences), "line")
             return f"Added sense № {change.new_sense}{named}, with {lines}"
+        case changes.Redistribute():
+            return f"Redistributed the unplaced lines: {len(change.moved_from):,} moved"
+        case changes.AddIdiom():
+            return f"Added the idiom “{change.form}”, as sense № {change.new_sense}"
+        case changes.EditIdiom():
+            details = _tell_fields(change, but=["lemma", "idiom", "sense", "new_sense"])
+            return f"Idiom “{change.idiom}”: {details}"
         case changes.OrderSenses():
             return f"Ordered the senses № {_listed(change.senses)}"
         case changes.NestSense(parent=None):

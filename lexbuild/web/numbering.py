@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from lexbuild.model.entry import Entry, Verb
 from lexbuild.model.sense_numbers import number_senses
+from lexbuild.model.subentries import idiom_ids
 
 NUMBERING = r"^([0-9]{1,9}(-[0-9]{1,9})*)?$"
 """Sense ids, joined by hyphens."""
@@ -24,7 +25,8 @@ def keep_numbers(entry: Entry, numbering: str) -> tuple[Entry, str]:
     earlier = [int(sense_id) for sense_id in numbering.split("-") if sense_id]
     senses = {sense.id: sense for sense in entry.senses}
     ids = list(dict.fromkeys([*earlier, *senses]))
-    numbers = number_senses({one: senses[one].parent_id if one in senses else None for one in ids})
+    parents = {one: senses[one].parent_id if one in senses else None for one in ids}
+    numbers = number_senses(parents, idiom_ids(entry.senses))
     numbered = [
         replace(senses[sense_id], rank=key, number=numbers[sense_id])
         for key, sense_id in enumerate(ids, 1)

@@ -15,6 +15,7 @@ from lexbuild.exchange.html_templates import TEMPLATES
 from lexbuild.model.entry import ENTRY_STATUSES, SENSE_STATUSES
 from lexbuild.model.noun_senses import noun_senses
 from lexbuild.model.sense_texts import field_text, label_lists, remarks, translations_text
+from lexbuild.model.subentries import subentries
 from lexbuild.model.supersenses import GROUP_MEANINGS
 from lexbuild.own_fields import titled_values
 from lexbuild.web import typesetting
@@ -40,6 +41,7 @@ templates = Environment(
 )
 templates.filters.update(typesetting.FILTERS, label_lists=label_lists, remarks=remarks)
 templates.filters.update(tell=tell, tell_step=tell_step, tell_undoing=tell_undoing)
+templates.filters.update(subentries=subentries)
 templates.filters.update(field_text=field_text, translations_text=translations_text)
 templates.filters.update(noun_senses=noun_senses, titled_values=titled_values)
 templates.globals.update(

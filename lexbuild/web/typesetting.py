@@ -13,6 +13,7 @@ from lexbuild.methods.valency.pattern import group_pattern
 from lexbuild.model.arguments import Argument
 from lexbuild.model.entry import Entry, Example, Sense, SenseFrame, Verb, telling_first
 from lexbuild.model.frame_groups import FrameGroup, group_frames, main_groups
+from lexbuild.model.redistribution import SenseLine
 from lexbuild.store.concordance import ConcordanceLine
 
 _COLOURS = 10
@@ -74,7 +75,7 @@ def label(text: str) -> Markup:
     return Markup("{} <i>({})</i>").format(parts[1], parts[2]) if parts else escape(text)
 
 
-def quotation(example: Example) -> Markup:
+def quotation(example: Example | SenseLine) -> Markup:
     text, start, end = example.sentence, example.start, example.end
     return Markup("{}<b>{}</b>{}").format(text[:start], text[start:end], text[end:])
 

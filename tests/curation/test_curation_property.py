@@ -15,6 +15,7 @@ from lexbuild import LexbuildError
 from lexbuild.curation.conflicts import Conflict
 from lexbuild.errors import Held
 from lexbuild.model import changes as c
+from lexbuild.model.entry import SENSE_STATUSES
 
 __all__ = ["lexicon"]
 
@@ -22,14 +23,19 @@ SEEDS = range(*map(int, os.environ.get("LEXBUILD_TEST_SEEDS", "0-3").split("-"))
 STEPS = 60
 EDITORS = ("Ana", "Bo")
 VIEWS = ("entry", "verb_sense", "verb_frame", "sense_frame", "slot_type", "example", "concordance")
-VIEWS += ("cross_reference", "slot", "alternation")
+VIEWS += ("cross_reference", "slot", "alternation", "idiom", "idiom_frame")
 ADDED_FRAME = "subj+obl:malgré"
 TAUGHT_FRAME = "subj+obl:vers"
+IDIOMS = {
+    "voler": ["voler de l'argent", "voler au-dessus de qqch", "voler son vélo"],
+    "porter": ["porter une robe", "porter sur qqch", "porter un sac"],
+}
 REFUSALS = re.compile(
     "the same sense|would be rejected with it|leave nothing|too few sampled|without its sense|"
     "from the last to the first|is not pinned|is not banned|"
     "Reopen it first|only two levels|is not a sub-sense|has no reference|"
-    "has no frame. Add one|cannot alternate with itself|are not linked"
+    "has no frame. Add one|cannot alternate with itself|are not linked|"
+    "is the idiom|has the idiom|has no idiom|was merged into|nothing to learn from"
 )
 OUT_OF_DATE = re.compile("no longer has|has no|no use of|is a use of|may only leave words out")
 WRITTEN = """
@@ -128,8 +134,14 @@ class Project:
                 c.LinkFrames(*named, other.id, kind="causative", idiom=frame.idiom),
                 c.LinkFrames(*named, other.id, kind="", idiom=frame.idiom),
             ]
+        form = random.choice(IDIOMS[verb.lemma])
+        idiom = next((one.form for one in verb.senses if one.idiom_kind), form)
         return random.choice([
             *framed,
+            *[c.Redistribute(verb.lemma)] * 3,
+            *[c.AddIdiom(verb.lemma, form, gloss=text)] * 2,
+            c.EditIdiom(verb.lemma, idiom, form=form),
+            c.EditIdiom(verb.lemma, idiom, gloss=text, status=random.choice(SENSE_STATUSES[2:])),
             c.NestSense(sense.id, other.id),
             c.NestSense(other.id, random.choice([sense.id, None])),
             c.AddReference(sense.id, target, random.choice(["synonym", "antonym"])),
@@ -173,6 +185,7 @@ class Project:
             choices += [{s.id: s.version} for s in page.verb.senses if s.id == change.sense] * 2
         versions = self.random.choice(choices)
         before = dump(self.lexicon, views=VIEWS) if self.random.random() < 0.15 else None
+        held = self.held_lines()
         try:
             decision = self.lexicon.decide(change, author=author, versions=versions).decisions[0]
         except Conflict:
@@ -181,12 +194,20 @@ class Project:
         except LexbuildError as error:
             assert REFUSALS.search(str(error)) or (is_old and OUT_OF_DATE.search(str(error))), error
             return
+        if isinstance(change, c.Redistribute):
+            assert held.items() <= self.held_lines().items()
         if before:
             self.lexicon.undo(author=author)
             assert dump(self.lexicon, views=VIEWS) == before
         else:
             replaced = self.check_texts(author, may_go=page.texts if versions else ())
             self.standing.append(Command(decision, {text}, replaced))
+
+    def held_lines(self):
+        """Those that no redistribution may move."""
+        query = """SELECT occurrence_id, sense_id FROM concordance JOIN verb_sense USING (sense_id)
+                   WHERE placed OR status IN ('approved', 'rejected') OR idiom_kind IS NOT NULL"""
+        return dict(map(dict.values, self.lexicon.sql(query)))
 
     def undo(self):
         if self.standing:
@@ -257,7 +278,7 @@ class Project:
 
     def check(self):
         self.check_texts(author=None)
-        query = """SELECT occurrence_id, lemma, sense_id, frame FROM concordance
+        query = """SELECT occurrence_id, lemma, sense_id, frame, idiom FROM concordance
                    WHERE pos = 'VERB'"""
         rows = self.lexicon.sql(query)
         concordance = {row["occurrence_id"]: row for row in rows}
@@ -272,6 +293,19 @@ class Project:
                 own = {line: row for line, row in concordance.items() if row["lemma"] == lemma}
                 self.check_verb(lemma, changes, own, elsewhere)
                 self.check_outline(lemma, changes)
+                self.check_teaching(lemma, changes, own)
+
+    def check_teaching(self, lemma, changes, concordance):
+        """An idiom counts its lines, and a redistribution that nothing has followed still shows."""
+        found = {sense.id: sense for sense in self.lexicon.entries(lemma)[0].senses}
+        for sense in found.values():
+            own = [row for row in concordance.values() if row["sense_id"] == sense.id]
+            if sense.idiom_kind and sense.status != "rejected":
+                assert len(own) <= sense.idiom_frequency and all(row["idiom"] for row in own)
+        if changes and isinstance(changes[-1], c.Redistribute) and not self.undone:
+            for line in changes[-1].moved_from.keys() & concordance.keys():
+                sense = concordance[line]["sense_id"]
+                assert sense == changes[-1].guesses[line] or found[sense].idiom_kind
 
     def check_outline(self, lemma, changes):
         """Senses are numbered in order, and the last nesting and the last reference show."""
@@ -280,7 +314,8 @@ class Project:
         for sense in found.values():
             main = main if sense.parent_id else sense
             assert sense.parent_id in (None, main.id) and sense.number.startswith(main.number)
-        assert len({sense.number for sense in found.values()}) == len(found)
+        numbers = [sense.number for sense in found.values() if not sense.idiom_kind]
+        assert len(set(numbers)) == len(numbers)
 
         def present(sense):
             return column(self.lexicon, "SELECT current_sense(%s)", sense)[0]
@@ -292,7 +327,7 @@ class Project:
             sense, parent = present(last.sense), present(last.parent)
             if parent is None:
                 assert found[sense].parent_id is None
-            elif sense != parent and {sense, parent} <= shown:
+            elif sense != parent and {sense, parent} <= shown and not found[parent].idiom_kind:
                 # After an undo, the parent may be a sub-sense, with the sense beside it.
                 assert found[sense].parent_id in (parent, found[parent].parent_id)
         links = [one for one in changes if isinstance(one, c.AddReference | c.RemoveReference)]
@@ -320,6 +355,12 @@ class Project:
 
     def check_ids(self, concordance):
         """An id leads to a sense of its verb, while one of its lines has a sense there."""
+        # An idiom has lines only by its words, so the id of an undone one leads nowhere.
+        query = (
+            "SELECT (change ->> 'new_sense')::int FROM history WHERE kind = 'AddIdiom' AND undone"
+        )
+        for sense in column(self.lexicon, query):
+            self.published_senses.pop(sense, None)
         lemma_of = dict(
             map(dict.values, self.lexicon.sql("SELECT sense_id, lemma FROM verb_sense"))
         )
@@ -342,6 +383,7 @@ class Project:
         shown = dict(map(dict.values, self.lexicon.sql(query, [lemma])))
 
         heirs, glosses, statuses, places, pins = {}, {}, {}, {}, {}
+        cut_off = set()
 
         def heir(sense):
             return heir(heirs[sense]) if sense in heirs else sense
@@ -363,12 +405,17 @@ class Project:
                     del pins[change.occurrence]
                 case c.CorrectOccurrence(frame=str()) if change.occurrence in concordance:
                     assert concordance[change.occurrence]["frame"] == change.frame
-                case c.EditSense(status=str(status)):
+                case c.EditSense(status=str(status)) | c.EditIdiom(status=str(status)):
                     statuses[own] = status
             if gloss := getattr(change, "gloss", None):
                 glosses[own] = gloss
             places |= dict.fromkeys(getattr(change, "staying", ()), getattr(change, "sense", None))
             places |= dict.fromkeys(getattr(change, "occurrences", ()), own)
+            named = {*getattr(change, "occurrences", ()), *getattr(change, "staying", ())}
+            if isinstance(change, c.SplitSense):
+                cut_off |= named
+            else:
+                cut_off -= {change.occurrence} if isinstance(change, c.PinExample) else named
 
         assert not heirs.keys() & found.keys() and not elsewhere & shown.keys()
         for change in changes:
@@ -383,7 +430,9 @@ class Project:
         assert all(found[s].gloss == gloss for s, gloss in glosses.items() if s not in heirs)
         assert all(found[s].status == status for s, status in statuses.items() if s not in heirs)
         for occurrence in places.keys() - elsewhere:
-            assert concordance[occurrence]["sense_id"] == heir(places[occurrence])
+            is_taken_by_an_idiom = occurrence in cut_off and concordance[occurrence]["idiom"]
+            if not is_taken_by_an_idiom:
+                assert concordance[occurrence]["sense_id"] == heir(places[occurrence])
         for occurrence in pins.keys() - elsewhere:
             assert shown.get(occurrence) is (pins[occurrence] or None)
         assert all(pins.get(occurrence) for occurrence, pinned in shown.items() if pinned)

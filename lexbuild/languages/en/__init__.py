@@ -4,6 +4,7 @@ import re
 
 from lexbuild.languages.en import clauses, dependencies
 from lexbuild.languages.en.grammar import GRAMMAR
+from lexbuild.languages.en.idiom_words import IDIOM_WORDS
 from lexbuild.languages.generic import Language
 from lexbuild.languages.generic.tree import Tree
 from lexbuild.model.sentence import Token
@@ -18,6 +19,7 @@ class English(Language):
     joins_left = re.compile(Language.joins_left.pattern + "|(?i:n't|'(?:s|m|d|re|ve|ll)?)")
     joins_right = re.compile(r"[(\[{“$£]")
     grammar = GRAMMAR
+    idiom_words = IDIOM_WORDS
 
     def correct_parse(self, tokens: list[Token]) -> list[Token]:
         return dependencies.to_universal(tokens)

@@ -13,6 +13,7 @@ from lexbuild.languages.fr import (
     words,
 )
 from lexbuild.languages.fr.grammar import GRAMMAR
+from lexbuild.languages.fr.idiom_words import IDIOM_WORDS
 from lexbuild.languages.generic import Language
 from lexbuild.languages.generic.tree import Tree
 from lexbuild.model.sentence import Token
@@ -24,6 +25,7 @@ class French(Language):
     joins_left = re.compile(r"[,.…)\]}”]+|-[^\W\d][\w'-]*")
     joins_right = re.compile(r"[(\[{“]|-?\w+'|-t-")
     grammar = GRAMMAR
+    idiom_words = IDIOM_WORDS
 
     def knows(self, word: str) -> bool:
         lower = word.lower()

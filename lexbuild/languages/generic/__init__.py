@@ -9,6 +9,7 @@ from importlib.resources import files
 from typing import ClassVar
 
 from lexbuild.languages.generic.grammar import Grammar
+from lexbuild.languages.generic.idiom_words import IdiomWords
 from lexbuild.languages.generic.tree import Tree
 from lexbuild.model.sentence import Token
 
@@ -53,6 +54,7 @@ class Language:
     """Tokens that are written with no space before them."""
     joins_right: ClassVar[re.Pattern[str]] = re.compile(r"[(\[{“¿¡]|\w+'")
     grammar: ClassVar[Grammar] = Grammar()
+    idiom_words: ClassVar[IdiomWords] = IdiomWords()
 
     def __init__(self, code: str) -> None:
         self.code = code

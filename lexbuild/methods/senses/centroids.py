@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from lexbuild.methods.senses.space import unit
 from lexbuild.model.vectors import Vectors
@@ -45,3 +45,12 @@ class Centroids(NamedTuple):
         own = similarities[rows, clusters]
         similarities[rows, clusters] = 0 if len(self.means) == 1 else -np.inf
         return own, own - similarities.max(1)
+
+
+def centroids_of_parts(
+    points: Vectors, senses: ArrayLike, clusters: ArrayLike
+) -> tuple[Centroids, list[int]]:
+    """A centroid for each part that an edited sense has of an induced cluster, and its sense."""
+    parts, part_of_point = np.unique(np.array([senses, clusters]), axis=1, return_inverse=True)
+    sense_ids, _ = parts.tolist()
+    return Centroids.of(points, part_of_point.ravel()), sense_ids

@@ -27,6 +27,7 @@ from lexbuild.web.site import Editor, Here, in_turn
 router = APIRouter()
 
 _DECIDING = in_turn("deciding", at_once=2)
+_MOVES_SHOWN = 60
 
 
 async def _sent(request: Request) -> SentForm:
@@ -120,7 +121,7 @@ def _show_form(
         entry_version = version_of_entry(connection, headword)
         # A verb's history can be long, and only the form of a noun's classes needs one.
         history = read_history(connection, headword) if kind == "supersenses" else []
-        ids = sent.getlist("line")
+        ids = sent.getlist("line") or (preview.redistributed[:_MOVES_SHOWN] if preview else [])
         lines = Concordance(connection, headword).named(ids) if entry and ids else []
         settings_file = request.app.state.site.lexicon.home.settings_file
         choices = form.choices(connection, sent, settings_file) if form.choices else {}

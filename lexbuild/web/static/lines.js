@@ -19,7 +19,10 @@ function toggleWholeSentence(row, button) {
   const [left, right] = [".left span", ".right div"].map((side) => row.querySelector(side).cloneNode(true));
   const keyword = document.createElement("b");
   keyword.textContent = row.querySelector(".keyword").textContent;
-  cell.append(...left.childNodes, keyword, ...right.childNodes);
+  const id = document.createElement("cite");
+  id.textContent = row.id.replace("line-", "");
+  id.title = "The occurrence's id, for commands and queries";
+  cell.append(...left.childNodes, keyword, ...right.childNodes, " ", id);
 }
 
 document.addEventListener("click", ({ target, shiftKey }) => {

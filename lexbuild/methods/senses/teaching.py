@@ -1,0 +1,117 @@
+"""A small classifier for one verb, which learns its senses from the lines that editors placed.
+
+A few lines are too few to draw a boundary alone. So each sense has a centre, which starts from what
+is known of the sense, and then moves towards the lines that it attracts. What the centres still get
+wrong about the placed lines is put right in the neighbourhood of each.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexbuild.methods.senses.centroids import Centroids
+from lexbuild.model.analysis import Analysis
+from lexbuild.model.vectors import Vectors
+
+Labels = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+# What a shared trait adds to the likeness of two lines, beside the cosine of their vectors.
+TRAIT_WEIGHTS = {"slot": 0.05, "construction": 0.1, "filler": 0.1, "type": 0.025}
+_MOST_TRAITS = 300
+ROUNDS = 6
+PLACED_WEIGHT = 5
+"""How many other lines a placed one counts for in the centre of its sense."""
+# These three are in units of the variance of the verb's lines.
+SOFTNESS = 0.05
+"""A line is shared between two centres that are about this close to being equally near it."""
+PRIOR = 0.05
+"""How much harder a centre pulls when it has more lines."""
+RIDGE = 0.5
+"""The larger, the less a placed line corrects those around it."""
+_MOST_CORRECTIONS = 1000
+
+
+class Lesson(NamedTuple):
+    """A verb's lines. Senses are numbered from 0, and each has a line at least."""
+
+    points: Vectors
+    senses: Labels
+    """The present one of each line."""
+    placed: Mask
+    """Whether an editor chose the line's sense."""
+    held: Mask
+    """Whether it must stay in its sense. The placed lines are among these."""
+    defined: Mask
+    """By sense: whether its placed lines show what it is, better than its other lines do."""
+
+
+def describe_lines(vectors: Vectors, analyses: Sequence[Analysis]) -> Vectors:
+    """Each line's vector at unit length, followed by its frame and fillers."""
+    traits = [_traits(analysis) for analysis in analyses]
+    counts = Counter(trait for own in traits for trait in sorted(own))
+    shared = [trait for trait, count in counts.most_common(_MOST_TRAITS) if count > 1]
+    columns = {trait: column for column, trait in enumerate(shared)}
+    features = np.zeros((len(analyses), len(columns)), np.float32)
+    for row, own in enumerate(traits):
+        for kind, name in own & columns.keys():
+            features[row, columns[kind, name]] = TRAIT_WEIGHTS[kind] ** 0.5
+    vectors = vectors.astype(np.float32)
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.hstack([vectors / np.maximum(lengths, 1e-9), features])
+
+
+def _traits(analysis: Analysis) -> set[tuple[str, str]]:
+    """Each as its kind and its name."""
+    is_reflexive = analysis.reflexive_pronoun is not None
+    traits = {("construction", f"{is_reflexive} {analysis.impersonal} {analysis.idiom}")}
+    for argument in analysis.arguments:
+        if argument.slot != "subj":
+            traits.add(("slot", argument.slot))
+        if argument.has_listed_filler:
+            traits.add(("filler", f"{argument.slot} {argument.filler}"))
+        if argument.supersense:
+            traits.add(("type", f"{argument.slot} {argument.supersense}"))
+    return traits
+
+
+def rate_senses(lesson: Lesson) -> Vectors:
+    """How well each sense suits each line: about 1 for a sure one, and 0 for one that is not."""
+    points = lesson.points - lesson.points.mean(0)
+    points /= max(float(points.var(0).sum()), 1e-9) ** 0.5
+    present = np.eye(len(lesson.defined), dtype=np.float32)[lesson.senses]
+    fixed = present * np.where(lesson.placed, PLACED_WEIGHT, 1)[:, None]
+    is_trusted = lesson.held | ~lesson.defined[lesson.senses]
+
+    weights = fixed * is_trusted[:, None]
+    for _ in range(ROUNDS):
+        shares = _share_among_centres(points, weights)
+        weights = np.where(lesson.held[:, None], fixed, shares)
+    return _corrected(shares, points, present, lesson.placed)
+
+
+def _share_among_centres(points: Vectors, weights: Vectors) -> Vectors:
+    """`weights` has that of each line in each sense's centre."""
+    sizes = weights.sum(0) + 1e-9
+    centres = Centroids(weights.T @ points / sizes[:, None], sizes)
+    pull = (centres.similarities(points) + PRIOR * np.log(sizes)) / SOFTNESS
+    odds = np.exp(pull - pull.max(1, keepdims=True))
+    return np.asarray(odds / odds.sum(1, keepdims=True))
+
+
+def _corrected(shares: Vectors, points: Vectors, present: Vectors, placed: Mask) -> Vectors:
+    """Spread the errors on the placed lines to their like, by ridge regression."""
+    rows = np.flatnonzero(placed)[:_MOST_CORRECTIONS]
+    likeness = points @ points[rows].T
+    errors = present[rows] - shares[rows]
+    spread = np.linalg.solve(likeness[rows] + RIDGE * np.eye(len(rows)), errors)
+    return np.asarray(shares + likeness @ spread)
+
+
+def margins(ratings: Vectors) -> Vectors:
+    """How far each line's best sense is ahead of its second. With one sense, that is its rating."""
+    ranked = np.sort(np.hstack([np.zeros((len(ratings), 1)), ratings]), axis=1)
+    return np.asarray(ranked[:, -1] - ranked[:, -2])
