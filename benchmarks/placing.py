@@ -1,4 +1,4 @@
-"""Place three occurrences of each labelled sense, rebuild, and score the other occurrences.
+"""Place three occurrences of each labelled sense, redistribute, and score the other occurrences.
 
     python benchmarks/placing.py CONLLU KEY [--seeds N]
 
@@ -16,7 +16,7 @@ from lexbuild import Lexicon
 from lexbuild.corpus.analysis import Analyser
 from lexbuild.corpus.answer_keys import locate, read_key, read_named_sentences
 from lexbuild.evaluation.senses import score_senses
-from lexbuild.model.changes import AddSense, Change, MoveOccurrences, occurrences_named
+from lexbuild.model.changes import AddSense, Change, MoveOccurrences, Redistribute, occurrences_named
 from lexbuild.model.sentence import Occurrence
 
 AUTHOR = "benchmark"
@@ -49,31 +49,41 @@ def placings(key: Key, induced: dict[str, int], random: Random) -> Iterator[Chan
         taken.add(sense)
 
 
+def build_from_key(lexicon: Lexicon, conllu: Path, key_file: Path) -> Key:
+    """Build the key's verbs, and return the key with occurrence ids for its tokens."""
+    sentences = read_named_sentences(conllu, Analyser(lexicon.corpora()[0].language))
+    key = read_key(key_file, ["token", "lemma", "sense"])
+    for row in key:
+        sentence, index = locate(sentences, row["token"])
+        token = sentence.tokens[index]
+        row["token"] = Occurrence(sentence.id, token.start, token.end).id
+    lexicon.build(headwords=lemmas_of(key), headwords_only=True)
+    return key
+
+
+def lemmas_of(key: Key) -> list[str]:
+    return sorted({row["lemma"] for row in key})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("conllu", type=Path)
     parser.add_argument("key", type=Path)
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=4)
     arguments = parser.parse_args()
     lexicon = Lexicon()
-    sentences = read_named_sentences(arguments.conllu, Analyser(lexicon.corpora()[0].language))
-    key = read_key(arguments.key, ["token", "lemma", "sense"])
-    for row in key:
-        sentence, index = locate(sentences, row["token"])
-        row["token"] = Occurrence(sentence.id, *sentence.tokens[index][:2]).id
-    lemmas = sorted({row["lemma"] for row in key})
-    lexicon.build(headwords=lemmas, headwords_only=True)
+    key = build_from_key(lexicon, arguments.conllu, arguments.key)
+    lemmas = lemmas_of(key)
     induced = read_senses(lexicon, lemmas)
-    print(
-        "| Seed | Placed | Scored | ARI before | ARI after | B³ after |\n|---|---|---|---|---|---|"
-    )
+    print("| Seed | Placed | Scored | ARI before | ARI after | B³ after |")
+    print("|---|---|---|---|---|---|")
     for seed in range(arguments.seeds):
         changes = list(placings(key, induced, Random(seed)))
         placed = {word for change in changes for word in occurrences_named(change)}
         others = [row for row in key if row["token"] not in placed]
-        lexicon.decide(*changes, author=AUTHOR)
-        lexicon.build(headwords=lemmas, headwords_only=True)
-        before, after = (score_senses(others, s) for s in (induced, read_senses(lexicon, lemmas)))
+        lexicon.decide(*changes, *map(Redistribute, lemmas), author=AUTHOR)
+        before = score_senses(others, induced)
+        after = score_senses(others, read_senses(lexicon, lemmas))
         lexicon.undo(author=AUTHOR)
         scores = f"{before.ari:.1f} | {after.ari:.1f} | {after.bcubed:.1f}"
         print(f"| {seed} | {len(placed):,} | {len(others):,} | {scores} |", flush=True)

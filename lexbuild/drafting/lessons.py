@@ -38,8 +38,12 @@ def guess_senses(
         placed=np.array([one in edits.placed and one not in edits.cut_off for one in occurrences]),
         held=held,
         defined=np.isin(sense_ids, senses_defined_by_hand(grouping)),
+        yielding=~np.isin(sense_ids, list(edits.senses)),
     )
     ratings = rate_senses(lesson)
+    # A sense that an editor has worked on is never emptied: its lines stay as they are.
+    outcome = np.where(held, senses, ratings.argmax(1))
+    held |= ~lesson.yielding[senses] & ~np.isin(senses, outcome)
     likely_senses = sense_ids[np.argsort(-ratings, axis=1, kind="stable")].tolist()
     line_margins = margins(ratings).tolist()
     return {

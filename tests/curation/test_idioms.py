@@ -65,7 +65,7 @@ def test_an_added_idiom_takes_its_lines_out_of_the_plain_senses_until_it_is_undo
 def test_an_idiom_has_lines_outside_the_sample_in_every_build_and_release(lexicon):
     wanted = column(lexicon, WITH_ROBE)
     idiom = add_robe(lexicon)
-    lexicon.build(sample=5, max_loss=1)
+    lexicon.build(verb_sample=5, max_loss=1)
     assert None in lines(lexicon, "porter").values()
     assert members(lexicon, idiom, "porter") == wanted
     lexicon.assign_senses("porter")

@@ -25,11 +25,13 @@ _MOST_TRAITS = 300
 ROUNDS = 6
 PLACED_WEIGHT = 5
 """How many other lines a placed one counts for in the centre of its sense."""
-# These three are in units of the variance of the verb's lines.
+# These four are in units of the variance of the verb's lines.
 SOFTNESS = 0.05
 """A line is shared between two centres that are about this close to being equally near it."""
 PRIOR = 0.05
 """How much harder a centre pulls when it has more lines."""
+LEAST_LIKENESS = 0.0
+"""At 0, a sense is as like some examples as the verb's average line is."""
 RIDGE = 0.5
 """The larger, the less a placed line corrects those around it."""
 _MOST_CORRECTIONS = 1000
@@ -47,6 +49,8 @@ class Lesson(NamedTuple):
     """Whether it must stay in its sense. The placed lines are among these."""
     defined: Mask
     """By sense: whether its placed lines show what it is, better than its other lines do."""
+    yielding: Mask
+    """By sense: whether it may be shared out among the defined ones, if they account for it."""
 
 
 def describe_lines(vectors: Vectors, analyses: Sequence[Analysis]) -> Vectors:
@@ -87,17 +91,28 @@ def rate_senses(lesson: Lesson) -> Vectors:
     is_trusted = lesson.held | ~lesson.defined[lesson.senses]
 
     weights = fixed * is_trusted[:, None]
+    is_open = ~(lesson.yielding & _is_accounted_for(points, present, weights, lesson.defined))
     for _ in range(ROUNDS):
-        shares = _share_among_centres(points, weights)
+        shares = _share_among_centres(points, weights, is_open)
         weights = np.where(lesson.held[:, None], fixed, shares)
-    return _corrected(shares, points, present, lesson.placed)
+    return np.where(is_open, _corrected(shares, points, present, lesson.placed), -np.inf)
 
 
-def _share_among_centres(points: Vectors, weights: Vectors) -> Vectors:
+def _is_accounted_for(points: Vectors, present: Vectors, weights: Vectors, defined: Mask) -> Mask:
+    """By sense: whether its lines are, on the whole, like those placed in some defined sense."""
+    if not defined.any():
+        return np.zeros(len(defined), bool)
+    means = present.T @ points / present.sum(0)[:, None]
+    examples = weights[:, defined].T @ points / weights[:, defined].sum(0)[:, None]
+    return np.asarray((means @ examples.T).max(1) > LEAST_LIKENESS)
+
+
+def _share_among_centres(points: Vectors, weights: Vectors, is_open: Mask) -> Vectors:
     """`weights` has that of each line in each sense's centre."""
     sizes = weights.sum(0) + 1e-9
     centres = Centroids(weights.T @ points / sizes[:, None], sizes)
     pull = (centres.similarities(points) + PRIOR * np.log(sizes)) / SOFTNESS
+    pull[:, ~is_open] = -np.inf
     odds = np.exp(pull - pull.max(1, keepdims=True))
     return np.asarray(odds / odds.sum(1, keepdims=True))
 
