@@ -16,7 +16,13 @@ from lexbuild import Lexicon
 from lexbuild.corpus.analysis import Analyser
 from lexbuild.corpus.answer_keys import locate, read_key, read_named_sentences
 from lexbuild.evaluation.senses import score_senses
-from lexbuild.model.changes import AddSense, Change, MoveOccurrences, Redistribute, occurrences_named
+from lexbuild.model.changes import (
+    AddSense,
+    Change,
+    MoveOccurrences,
+    Redistribute,
+    occurrences_named,
+)
 from lexbuild.model.sentence import Occurrence
 
 AUTHOR = "benchmark"

@@ -47,7 +47,9 @@ class SimulatedEditor:
     def teach(self, reading: int) -> None:
         while self.moves_needed():
             line = self.choose_line(reading)
-            outcome = self.lexicon.decide(self.placing(line), Redistribute(self.lemma), author=AUTHOR)
+            outcome = self.lexicon.decide(
+                self.placing(line), Redistribute(self.lemma), author=AUTHOR
+            )
             for new_sense in outcome.new_senses:
                 self.sense_ids[self.gold[line]] = new_sense
             self.senses = read_senses(self.lexicon, [self.lemma])

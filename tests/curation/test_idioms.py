@@ -114,7 +114,7 @@ def test_what_cannot_be_done_to_an_idiom_is_refused(lexicon):
 
 
 def test_an_induced_idiom_is_renamed_defined_approved_and_rejected(demo_copy):
-    query = "SELECT * FROM idiom WHERE kind <> 'fixed clitic' ORDER BY frequency DESC, idiom"
+    query = "SELECT * FROM idiom WHERE kind = 'light verb' ORDER BY frequency DESC, idiom"
     induced = demo_copy.sql(query)[0]
     lemma, form = induced["lemma"], induced["idiom"]
     assert (induced["status"], induced["sense_id"]) == ("induced", None)

@@ -26,14 +26,22 @@ ROUNDS = 6
 PLACED_WEIGHT = 5
 """How many other lines a placed one counts for in the centre of its sense."""
 # These four are in units of the variance of the verb's lines.
-SOFTNESS = 0.05
+SOFTNESS = 0.04
 """A line is shared between two centres that are about this close to being equally near it."""
-PRIOR = 0.05
+PRIOR = 0.08
 """How much harder a centre pulls when it has more lines."""
 LEAST_LIKENESS = 0.0
 """At 0, a sense is as like some examples as the verb's average line is."""
-RIDGE = 0.5
-"""The larger, the less a placed line corrects those around it."""
+WIDTH = 1.0
+"""How far around it a placed line corrects the others."""
+RIDGE = 0.1
+"""The larger, the less it does."""
+TRUST = 0.5
+"""How much the centres count, beside those corrections."""
+INERTIA = 0.2
+"""How much a line's present sense counts, against the centres."""
+UNTAUGHT_INERTIA = 0.5
+"""The same in a sense that has no placed line. Its lines then move only for a placed one."""
 _MOST_CORRECTIONS = 1000
 
 
@@ -95,7 +103,11 @@ def rate_senses(lesson: Lesson) -> Vectors:
     for _ in range(ROUNDS):
         shares = _share_among_centres(points, weights, is_open)
         weights = np.where(lesson.held[:, None], fixed, shares)
-    return np.where(is_open, _corrected(shares, points, present, lesson.placed), -np.inf)
+    is_taught = np.isin(lesson.senses, lesson.senses[lesson.placed])
+    inertia = np.where(is_taught, INERTIA, UNTAUGHT_INERTIA)
+    inertia = (inertia * (is_trusted & is_open[lesson.senses]))[:, None]
+    shares = (1 - inertia) * shares + inertia * present
+    return np.where(is_open, _corrected(TRUST * shares, points, present, lesson.placed), -np.inf)
 
 
 def _is_accounted_for(points: Vectors, present: Vectors, weights: Vectors, defined: Mask) -> Mask:
@@ -120,7 +132,8 @@ def _share_among_centres(points: Vectors, weights: Vectors, is_open: Mask) -> Ve
 def _corrected(shares: Vectors, points: Vectors, present: Vectors, placed: Mask) -> Vectors:
     """Spread the errors on the placed lines to their like, by ridge regression."""
     rows = np.flatnonzero(placed)[:_MOST_CORRECTIONS]
-    likeness = points @ points[rows].T
+    closeness = Centroids(points[rows], sizes=np.ones(len(rows), int)).similarities(points)
+    likeness = np.exp((closeness - 1) / WIDTH)
     errors = present[rows] - shares[rows]
     spread = np.linalg.solve(likeness[rows] + RIDGE * np.eye(len(rows)), errors)
     return np.asarray(shares + likeness @ spread)
