@@ -84,8 +84,6 @@ def count_placed_lines(connection: Connection, lemma: str) -> dict[int, int]:
     return read_mapping(connection, query, lemma=lemma)
 
 
-
-
 def frame_of_line(
     connection: Connection, build_id: int | None, lemma: str, occurrence: Occurrence
 ) -> str | None:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from lexbuild.drafting.reanalysis import rulings_of
 from lexbuild.drafting.idioms import EditedIdioms
+from lexbuild.drafting.reanalysis import rulings_of
 from lexbuild.home import Home
 from lexbuild.languages import load_language
 from lexbuild.methods.senses.centroids import Centroids, centroids_of_parts
@@ -180,7 +180,9 @@ class PublishedModel:
             listed = frames_of_sense(connection, self.build.id, sense)
             rulings[sense] = rulings_of(edited.edits.senses[sense].frames, listed)
         idioms = EditedIdioms(edited.edits, stored.valency, self.language)
-        verb = VerbModel(stored.valency, centroids, sense_ids, stored.reflexive_kinds, idioms, rulings)
+        verb = VerbModel(
+            stored.valency, centroids, sense_ids, stored.reflexive_kinds, idioms, rulings
+        )
         self._edited_verbs[lemma] = (stored.version, verb)
         return verb
 

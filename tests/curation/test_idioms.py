@@ -6,7 +6,7 @@ import pytest
 from conftest import SHARED, needs_shared
 from curating import column, copy_of, dump, lexicon, lines, members, senses
 from export_checks import CHECKS
-from lxml import etree
+from lxml import etree, html
 
 from lexbuild import LexbuildError
 from lexbuild.curation import changes as c
@@ -65,7 +65,7 @@ def test_an_added_idiom_takes_its_lines_out_of_the_plain_senses_until_it_is_undo
 def test_an_idiom_has_lines_outside_the_sample_in_every_build_and_release(lexicon):
     wanted = column(lexicon, WITH_ROBE)
     idiom = add_robe(lexicon)
-    lexicon.build(verb_sample=5, max_loss=1)
+    lexicon.build(headwords=["porter"], headwords_only=True, headword_sample=5, max_loss=1)
     assert None in lines(lexicon, "porter").values()
     assert members(lexicon, idiom, "porter") == wanted
     lexicon.assign_senses("porter")
@@ -114,7 +114,7 @@ def test_what_cannot_be_done_to_an_idiom_is_refused(lexicon):
 
 
 def test_an_induced_idiom_is_renamed_defined_approved_and_rejected(demo_copy):
-    query = "SELECT * FROM idiom WHERE kind = 'light verb' ORDER BY frequency DESC, idiom"
+    query = "SELECT * FROM idiom ORDER BY frequency DESC, idiom"
     induced = demo_copy.sql(query)[0]
     lemma, form = induced["lemma"], induced["idiom"]
     assert (induced["status"], induced["sense_id"]) == ("induced", None)
@@ -136,7 +136,6 @@ def test_an_induced_idiom_is_renamed_defined_approved_and_rejected(demo_copy):
     query = "SELECT frame, idiom, sense_id FROM concordance WHERE occurrence_id = ANY(%s)"
     given_back = demo_copy.sql(query, [list(frames)])
     assert all(row["idiom"] is None and row["sense_id"] != idiom for row in given_back)
-    assert {row["frame"] for row in given_back} != set(frames.values()), "its noun fills a slot"
     assert not {form, renamed} & set(column(demo_copy, "SELECT idiom FROM idiom_frame"))
     demo_copy.undo()
     demo_copy.undo()
@@ -164,6 +163,15 @@ def with_idiom(demo, databases, tmp_path_factory):
 def test_an_idiom_is_exported_with_its_gloss(with_idiom, tmp_path, format, path):
     exported = with_idiom.export(format, tmp_path / "out.xml", lemmas=["porter"]).path
     assert etree.parse(exported).xpath(path) == ["Plaider."]
+
+
+def test_an_idiom_prints_once_as_a_subentry(with_idiom, tmp_path):
+    options = {"lemmas": ["porter"], "layout": "dictionary"}
+    page = html.parse(with_idiom.export("html", tmp_path / "out.html", **options).path)
+    [subentry] = page.xpath("//p[@class='subentry']")
+    assert " ".join(subentry.text_content().split()).startswith(
+        f"◆{ROBE} Plaider. qqn porte une robe"
+    )
 
 
 def test_the_table_of_senses_tells_idioms_from_plain_senses(with_idiom, tmp_path):

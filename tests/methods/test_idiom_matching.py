@@ -10,6 +10,7 @@ from lexbuild.languages import load_language
 from lexbuild.languages.pattern_layout import lay_out
 from lexbuild.methods.idioms.wording import read_wording
 from lexbuild.methods.valency import analyse_clause
+from lexbuild.methods.valency.idioms import anchors
 from lexbuild.model.frames import FrameKey
 from lexbuild.model.valency import Valency
 
@@ -63,6 +64,19 @@ def frame_in_idiom(form, words, code="fr"):
 )  # fmt: skip
 def test_a_french_idiom_is_told_from_its_words_used_freely(form, words, frame):
     assert frame_in_idiom(form, words) == frame
+
+
+def test_the_noun_of_a_rejected_idiom_fills_a_slot_again():
+    sentence = tree(f"{IL_TIENT} compte/NOUN/2/obj")
+    clause = clause_of("tenir", sentence)
+    induced = {anchor: "tenir compte" for anchor, _ in anchors(clause.arguments)}
+    valency = Valency("tenir", anchors=induced)
+    assert analyse_clause(valency, clause, {}).frame_key == ("subj", "tenir compte")
+    idiom = IdiomEdits(1, "tenir compte de", "light verb", induced_form="tenir compte")
+    plain = IdiomReader(idiom, valency, load_language("fr")).without(
+        clause.occurrence, sentence, {}
+    )
+    assert plain.frame_key == ("subj+obj", None)
 
 
 def test_an_english_idiom_takes_any_possessive():

@@ -30,8 +30,8 @@ SOFTNESS = 0.04
 """A line is shared between two centres that are about this close to being equally near it."""
 PRIOR = 0.08
 """How much harder a centre pulls when it has more lines."""
-LEAST_LIKENESS = 0.0
-"""At 0, a sense is as like some examples as the verb's average line is."""
+LEAST_LIKENESS = -0.05
+"""Below this, a sense is less like some examples than the verb's average line, which is at 0."""
 WIDTH = 1.0
 """How far around it a placed line corrects the others."""
 RIDGE = 0.1
