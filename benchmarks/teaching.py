@@ -2,9 +2,9 @@
 
     python benchmarks/teaching.py CONLLU KEY [--reading N]
 
-The home and the key are as for placing.py. The editor answers from the key. Each turn, they read the
-N least sure lines, and place the first that is wrongly guessed, or else confirm the first. That and
-the redistribution that follows are one decision, since they are one keystroke.
+The home and the key are as for placing.py. The editor answers from the key. Each turn, they read
+the N least sure lines, and place the first that is wrongly guessed, or else confirm the first. That
+and the redistribution that follows are one decision, since they are one keystroke.
 
 It is compared with moving only wrong lines, one by one, which takes reading them all. Either way,
 each of the key's senses starts as the induced sense that suits it best, if one is left for it.

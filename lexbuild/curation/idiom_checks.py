@@ -32,7 +32,7 @@ def add_idiom(entry: OpenEntry, change: AddIdiom) -> AddIdiom:
 
 
 def edit_idiom(entry: OpenEntry, change: EditIdiom) -> EditIdiom:
-    if all(value is None for value in (change.form, change.gloss, change.kind, change.status)):
+    if change.is_empty:
         raise LexbuildError("Nothing to change was given (EditIdiom).")
     if change.status is not None:
         one_of(change.status, SENSE_STATUSES, "An idiom's status")

@@ -15,7 +15,7 @@ from lexbuild.methods.idioms.matching import IdiomMatch, match_idiom
 from lexbuild.methods.idioms.wording import Wording, read_wording
 from lexbuild.methods.valency import analyse_occurrence
 from lexbuild.model.analysis import Analysis
-from lexbuild.model.arguments import Argument
+from lexbuild.model.arguments import Argument, Realisation
 from lexbuild.model.entry import Sense, VerbFrame
 from lexbuild.model.evidence import IdiomLine, VerbEvidence
 from lexbuild.model.frames import FrameKey, frame_of
@@ -75,7 +75,7 @@ class IdiomReader:
         }
         for preposition, head in match.complements.items():
             slot = f"obl:{preposition}"
-            realisation = "noun" if head.pos == "NOUN" else "pronoun"
+            realisation: Realisation = "noun" if head.pos == "NOUN" else "pronoun"
             arguments.setdefault(
                 slot, Argument(slot, realisation, head.lemma, head.start, head.end)
             )

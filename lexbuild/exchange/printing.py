@@ -41,7 +41,7 @@ def constructions(verb: Verb, sense: Sense, language: Language) -> list[Construc
     If the sense is an idiom, these are the idiom's.
     """
     patterns = dictionary_patterns(verb.lemma, sense, language)
-    plain = [pattern for pattern in patterns if _is_own(pattern, sense)]
+    plain = [pattern for pattern in patterns if sense.idiom_kind or not pattern.group.idiom]
     return _illustrated(plain, loose_examples=sense.examples)
 
 
@@ -50,16 +50,12 @@ def idioms(verb: Verb, language: Language) -> dict[str, list[Construction]]:
     patterns: dict[str, list[DictionaryPattern]] = {}
     for sense in verb.senses:
         for pattern in dictionary_patterns(verb.lemma, sense, language):
-            if not _is_own(pattern, sense):
+            if pattern.group.idiom and not sense.idiom_kind:
                 patterns.setdefault(pattern.group.idiom, []).append(pattern)
     return {
         idiom: _illustrated(_distinct(patterns[idiom]), loose_examples=[])
         for idiom in sorted(patterns, key=search_key)
     }
-
-
-def _is_own(pattern: DictionaryPattern, sense: Sense) -> bool:
-    return sense.idiom_kind is not None or not pattern.group.idiom
 
 
 def _distinct(patterns: Sequence[DictionaryPattern]) -> list[DictionaryPattern]:

@@ -35,3 +35,7 @@ class EditIdiom:
     sense: int = field(default=0, kw_only=True)
     new_sense: int = field(default=0, kw_only=True)
     """An induced idiom gets a sense with the first decision about it."""
+
+    @property
+    def is_empty(self) -> bool:
+        return all(value is None for value in (self.form, self.gloss, self.kind, self.status))

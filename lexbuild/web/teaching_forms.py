@@ -22,15 +22,15 @@ def add_idiom(sent: SentForm) -> list[Change]:
 
 
 def edit_idiom(sent: SentForm) -> list[Change]:
-    edited = {
-        "form": sent.changed("form"),
-        "gloss": sent.changed("gloss"),
-        "kind": sent.changed("idiom_kind"),
-        "status": sent.changed("status"),
-    }
-    if all(value is None for value in edited.values()):
-        return []
-    return [changes.EditIdiom(sent.headword.lemma, sent.text("idiom"), **edited)]
+    change = changes.EditIdiom(
+        sent.headword.lemma,
+        idiom=sent.text("idiom"),
+        form=sent.changed("form"),
+        gloss=sent.changed("gloss"),
+        kind=sent.changed("idiom_kind"),
+        status=sent.changed("status"),
+    )
+    return [] if change.is_empty else [change]
 
 
 def choices_for_idiom(_connection: Connection, _sent: SentForm, _file: Path) -> dict[str, Any]:
