@@ -32,12 +32,16 @@ def guess_senses(
     present = [grouping.sense_of(occurrence) for occurrence in occurrences]
     sense_ids, senses = np.unique(np.array(present), return_inverse=True)
     held = np.array([_is_held(occurrence, grouping) for occurrence in occurrences])
+    placed = np.array([one in edits.placed and one not in edits.cut_off for one in occurrences])
+    # The sentences of a sense's examples may have been purged.
+    with_examples = sense_ids[senses[placed]]
+    defined = np.intersect1d(senses_defined_by_hand(grouping), with_examples)
     lesson = Lesson(
         points=points,
         senses=senses,
-        placed=np.array([one in edits.placed and one not in edits.cut_off for one in occurrences]),
+        placed=placed,
         held=held,
-        defined=np.isin(sense_ids, senses_defined_by_hand(grouping)),
+        defined=np.isin(sense_ids, defined),
         yielding=~np.isin(sense_ids, list(edits.senses)),
     )
     ratings = rate_senses(lesson)

@@ -55,13 +55,8 @@ class SenseDrafter:
         def place(sense: int) -> tuple[bool, bool, int, float, int]:
             position = editors_order.index(sense) if sense in editors_order else len(editors_order)
             share = self._share(self._with_sub_senses(sense))
-            return (
-                self.edits.is_rejected(sense),
-                sense in self.edits.idioms,
-                position,
-                -share,
-                sense,
-            )
+            is_idiom = sense in self.edits.idioms
+            return self.edits.is_rejected(sense), is_idiom, position, -share, sense
 
         ranked = sorted(self.attestations, key=place)
         ordered = []

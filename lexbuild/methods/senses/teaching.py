@@ -34,8 +34,9 @@ LEAST_LIKENESS = -0.05
 """Below this, a sense is less like some examples than the verb's average line, which is at 0."""
 WIDTH = 1.0
 """How far around it a placed line corrects the others."""
+# The rest have no unit. benchmarks/placing.py and teaching.py measure what they all do.
 RIDGE = 0.1
-"""The larger, the less it does."""
+"""The larger, the less a placed line corrects the others."""
 TRUST = 0.5
 """How much the centres count, beside those corrections."""
 INERTIA = 0.2
@@ -91,23 +92,30 @@ def _traits(analysis: Analysis) -> set[tuple[str, str]]:
 
 
 def rate_senses(lesson: Lesson) -> Vectors:
-    """How well each sense suits each line: about 1 for a sure one, and 0 for one that is not."""
+    """How well each sense suits each line. A sense that is shared out suits none."""
     points = lesson.points - lesson.points.mean(0)
     points /= max(float(points.var(0).sum()), 1e-9) ** 0.5
     present = np.eye(len(lesson.defined), dtype=np.float32)[lesson.senses]
     fixed = present * np.where(lesson.placed, PLACED_WEIGHT, 1)[:, None]
+    # A defined sense starts from its examples alone, and any other from all of its lines.
     is_trusted = lesson.held | ~lesson.defined[lesson.senses]
-
     weights = fixed * is_trusted[:, None]
     is_open = ~(lesson.yielding & _is_accounted_for(points, present, weights, lesson.defined))
+
     for _ in range(ROUNDS):
         shares = _share_among_centres(points, weights, is_open)
         weights = np.where(lesson.held[:, None], fixed, shares)
-    is_taught = np.isin(lesson.senses, lesson.senses[lesson.placed])
-    inertia = np.where(is_taught, INERTIA, UNTAUGHT_INERTIA)
-    inertia = (inertia * (is_trusted & is_open[lesson.senses]))[:, None]
+
+    inertia = _inertia(lesson, has_a_home=is_trusted & is_open[lesson.senses])[:, None]
     shares = (1 - inertia) * shares + inertia * present
-    return np.where(is_open, _corrected(TRUST * shares, points, present, lesson.placed), -np.inf)
+    ratings = _corrected(TRUST * shares, points, present, lesson.placed)
+    return np.where(is_open, ratings, -np.inf)
+
+
+def _inertia(lesson: Lesson, has_a_home: Mask) -> Vectors:
+    """How much each line clings to its present sense, if that is worth anything."""
+    is_taught = np.isin(lesson.senses, lesson.senses[lesson.placed])
+    return np.where(has_a_home, np.where(is_taught, INERTIA, UNTAUGHT_INERTIA), 0.0)
 
 
 def _is_accounted_for(points: Vectors, present: Vectors, weights: Vectors, defined: Mask) -> Mask:
