@@ -170,7 +170,7 @@ def test_an_idiom_prints_once_as_a_subentry(with_idiom, tmp_path):
     page = html.parse(with_idiom.export("html", tmp_path / "out.html", **options).path)
     [subentry] = page.xpath("//p[@class='subentry']")
     assert " ".join(subentry.text_content().split()).startswith(
-        f"◆{ROBE} Plaider. qqn porte une robe"
+        f"◆ {ROBE} Plaider. qqn porte une robe"
     )
 
 
