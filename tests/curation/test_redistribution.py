@@ -77,16 +77,20 @@ def test_moves_into_both_halves_of_a_split_do_not_define_the_verb_anew():
     assert senses_defined_by_hand(grouping_after([1] * 20 + [2] * 70, split, *moves)) == []
 
 
-def with_object(lexicon, has_one):
+def lines_meaning(lexicon, meaning):
+    """Some words stand in for gold senses here."""
+    words = {
+        "steal": "bijou|argent|vélo|voiture|bonbon|pomme|téléphone|matériel|portefeuille|fromage",
+        "fly": "avion|oiseau|abeille|drone|papillon|mouche|aigle|hirondelle|canard|guêpe",
+    }
     query = """SELECT occurrence_id FROM concordance
-               WHERE lemma = 'voler' AND (frame LIKE 'subj+obj%%') = %s ORDER BY 1"""
-    return column(lexicon, query, has_one)
+               WHERE lemma = 'voler' AND left_context || right_context ~ %s ORDER BY 1"""
+    return column(lexicon, query, words[meaning])
 
 
 def define_two_senses(lexicon):
-    """Frames stand in for gold senses here, and only roughly."""
-    made = [c.AddSense("voler", occurrences=with_object(lexicon, has)[:3]) for has in (True, False)]
-    return lexicon.decide(*made).new_senses
+    examples = [lines_meaning(lexicon, meaning)[:3] for meaning in ("steal", "fly")]
+    return lexicon.decide(*(c.AddSense("voler", occurrences=ids) for ids in examples)).new_senses
 
 
 def share_in(lexicon, sense, wanted):
@@ -105,8 +109,8 @@ def test_a_redistribution_shows_at_once_outlives_builds_and_can_be_undone(lexico
     outcome = lexicon.decide(c.Redistribute("voler"))
     assert outcome.redistributed == preview.redistributed
     assert set(senses(lexicon)) == {steal, fly} and successor(lexicon, whole) in (steal, fly)
-    assert share_in(lexicon, steal, with_object(lexicon, True)) > 0.8
-    assert share_in(lexicon, fly, with_object(lexicon, False)) > 0.8
+    assert share_in(lexicon, steal, lines_meaning(lexicon, "steal")) > 0.8
+    assert share_in(lexicon, fly, lines_meaning(lexicon, "fly")) > 0.8
     assert len(lexicon.verbs.lines("voler", placed=True)) == 6
     lexicon.undo()
     assert dump(lexicon) == before
@@ -128,7 +132,7 @@ def test_the_lines_of_a_later_corpus_follow_a_redistribution(lexicon):
     add(lexicon, CORPORA[0])
     lexicon.build(granularity=0.1)
     assert taught.items() < lines(lexicon).items() and set(senses(lexicon)) == {steal, fly}
-    new_thefts = [line for line in with_object(lexicon, True) if line not in taught]
+    new_thefts = [line for line in lines_meaning(lexicon, "steal") if line not in taught]
     assert share_in(lexicon, steal, new_thefts) > 0.8
 
 

@@ -19,8 +19,8 @@ from lexbuild.model.vectors import Vectors
 Labels = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-# What a shared trait adds to the likeness of two lines, beside the cosine of their vectors.
-TRAIT_WEIGHTS = {"slot": 0.05, "construction": 0.1, "filler": 0.1, "type": 0.025}
+# What a shared trait adds to the likeness of two lines, in units of their vectors' variance.
+TRAIT_WEIGHTS = {"slot": 0.15, "construction": 0.3, "filler": 0.3, "type": 0.07}
 _MOST_TRAITS = 300
 ROUNDS = 6
 PLACED_WEIGHT = 5
@@ -63,7 +63,7 @@ class Lesson(NamedTuple):
 
 
 def describe_lines(vectors: Vectors, analyses: Sequence[Analysis]) -> Vectors:
-    """Each line's vector at unit length, followed by its frame and fillers."""
+    """The direction of each line's vector, followed by its frame and fillers."""
     traits = [_traits(analysis) for analysis in analyses]
     counts = Counter(trait for own in traits for trait in sorted(own))
     shared = [trait for trait, count in counts.most_common(_MOST_TRAITS) if count > 1]
@@ -74,7 +74,13 @@ def describe_lines(vectors: Vectors, analyses: Sequence[Analysis]) -> Vectors:
             features[row, columns[kind, name]] = TRAIT_WEIGHTS[kind] ** 0.5
     vectors = vectors.astype(np.float32)
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return np.hstack([vectors / np.maximum(lengths, 1e-9), features])
+    # Encoders differ in how far apart they set lines, and traits must weigh the same for all.
+    return np.hstack([_standardised(vectors / np.maximum(lengths, 1e-9)), features])
+
+
+def _standardised(points: Vectors) -> Vectors:
+    """Around their mean, with a total variance of 1."""
+    return np.asarray((points - points.mean(0)) / max(float(points.var(0).sum()), 1e-9) ** 0.5)
 
 
 def _traits(analysis: Analysis) -> set[tuple[str, str]]:
@@ -93,8 +99,7 @@ def _traits(analysis: Analysis) -> set[tuple[str, str]]:
 
 def rate_senses(lesson: Lesson) -> Vectors:
     """How well each sense suits each line. A sense that is shared out suits none."""
-    points = lesson.points - lesson.points.mean(0)
-    points /= max(float(points.var(0).sum()), 1e-9) ** 0.5
+    points = _standardised(lesson.points)
     present = np.eye(len(lesson.defined), dtype=np.float32)[lesson.senses]
     fixed = present * np.where(lesson.placed, PLACED_WEIGHT, 1)[:, None]
     # A defined sense starts from its examples alone, and any other from all of its lines.
