@@ -32,7 +32,7 @@ PRIOR = 0.08
 """How much harder a centre pulls when it has more lines."""
 LEAST_LIKENESS = -0.05
 """Below this, a sense is less like some examples than the verb's average line, which is at 0."""
-WIDTH = 1.0
+WIDTH = 0.5
 """How far around it a placed line corrects the others."""
 # The rest have no unit. benchmarks/placing.py and teaching.py measure what they all do.
 RIDGE = 0.1
