@@ -78,7 +78,7 @@ class Settings:
     """A file written by `lexbuild nouns train`."""
     paper_examples: Annotated[int, whole_number(2, _NO_LIMIT)] = 100_000
     """The most that each LSTM of the paper recipe is shown."""
-    paper_contexts: Annotated[int, _SAMPLE_SIZE] = 20
+    paper_contexts: Annotated[int, _SAMPLE_SIZE] = 200
     """How many occurrences make a lexical signature in the paper recipe."""
     paper_labels: Annotated[str | None, _FILE] = None
     """Labelled CoNLL-U, to give the paper recipe its MLP tagger in place of the linear one."""

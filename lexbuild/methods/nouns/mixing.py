@@ -7,7 +7,8 @@ import numpy as np
 from lexbuild.methods.nouns.arrays import Arrays, Labels, Matrix
 
 PUBLISHED_ALPHA = 0.7
-_HIDDEN = (64, 64)
+# The paper gives no size. This is that of its other perceptron, the one that reads the LSTMs.
+_HIDDEN = (150, 150)
 _EPOCHS = 100
 
 
