@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from lexbuild.methods.nouns.cues import CueModel
 from lexbuild.methods.nouns.heads import Heads, HeadsNetwork
-from lexbuild.methods.nouns.supervision import cues_file
+from lexbuild.methods.nouns.supervision import SHIPPED_HEADS
 from lexbuild.model.supersenses import FINE
 
 XLMR_KEY_OF_0_2 = "FacebookAI/xlm-roberta-base@e73636d4f797 verbs:8-11 nouns:0-11 int8"
@@ -20,4 +19,5 @@ def heads_trained_on(encoder_key, width=384):
         output=random.normal(size=(8, len(FINE))),
         output_bias=np.zeros(len(FINE)),
     )
-    return Heads(encoder_key, "fr", FINE, network, CueModel.load(cues_file("fr")))
+    cues = Heads.load(SHIPPED_HEADS).cues
+    return Heads(encoder_key, "fr", FINE, network, cues, reads_likely_classes=False)

@@ -12,6 +12,7 @@ from lexbuild.methods.nouns.arrays import Matrix, one_hot
 from lexbuild.methods.nouns.cues import CueModel
 from lexbuild.methods.nouns.heads import Heads
 from lexbuild.methods.nouns.inventory import identify
+from lexbuild.methods.nouns.likely_classes import likely_classes, with_likely_classes
 from lexbuild.methods.nouns.model import Classifier, NounModel, seed_examples
 from lexbuild.methods.nouns.seeds import Seeds
 from lexbuild.methods.nouns.training import train_network
@@ -62,30 +63,38 @@ def train_heads(
     if seeds and set(classes) <= set(seeds.classes):
         classes = seeds.classes
 
+    likely = likely_classes(corpus.language)
+    inputs = with_likely_classes(vectors, labelled.lemmas, likely)
     targets = one_hot(labelled.numbered(column, classes), len(classes))
     if seeds and seeds.classes == classes:
-        vectors, targets = _with_seeds(corpus, seeds, vectors, targets)
-    network = train_network(vectors, targets, _unlabelled_vectors(corpus))
+        inputs, targets = _with_seeds(corpus, seeds, inputs, targets)
+    network = train_network(inputs, targets, _unlabelled_inputs(corpus))
 
-    model = NounModel({inventory: Classifier(classes, network=network)})
+    model = NounModel({inventory: Classifier(classes, network=network, likely=likely)})
     return Heads(corpus.encoder_key, corpus.language, classes, network, _learn_cues(corpus, model))
 
 
 def _with_seeds(
-    corpus: EncodedCorpus, seeds: Seeds, vectors: Matrix, targets: Matrix
+    corpus: EncodedCorpus, seeds: Seeds, inputs: Matrix, targets: Matrix
 ) -> tuple[Matrix, Matrix]:
     """Seeds cover the classes that running text has few of, such as plants and animals."""
     prototypes = seed_prototypes(seeds, corpus.nouns, corpus.store)
     if not prototypes:
-        return vectors, targets
-    seed_vectors, seed_targets = seed_examples(seeds, prototypes)
-    return np.concatenate([vectors, seed_vectors]), np.concatenate([targets, seed_targets])
+        return inputs, targets
+    vectors, seed_targets = seed_examples(seeds, prototypes)
+    seed_inputs = with_likely_classes(vectors, list(prototypes), likely_classes(corpus.language))
+    return np.concatenate([inputs, seed_inputs]), np.concatenate([targets, seed_targets])
 
 
-def _unlabelled_vectors(corpus: EncodedCorpus) -> Matrix:
-    keys = np.concatenate([found.keys[:_UNLABELLED_PER_LEMMA] for found in corpus.nouns.values()])
+def _unlabelled_inputs(corpus: EncodedCorpus) -> Matrix:
+    lemma_of_key = {}
+    for lemma, found in corpus.nouns.items():
+        lemma_of_key.update(dict.fromkeys(found.keys[:_UNLABELLED_PER_LEMMA].tolist(), lemma))
     # Keys are hashes, so the lowest are a random choice.
-    return corpus.store.read(np.sort(keys)[:_MOST_UNLABELLED])
+    keys = sorted(lemma_of_key)[:_MOST_UNLABELLED]
+    vectors = corpus.store.read(np.array(keys))
+    lemmas = [lemma_of_key[key] for key in keys]
+    return with_likely_classes(vectors, lemmas, likely_classes(corpus.language))
 
 
 def _learn_cues(corpus: EncodedCorpus, model: NounModel) -> CueModel:

@@ -1,7 +1,6 @@
 """Fit the noun model, and give every encoded noun the supersense with which it fills slots."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,24 +75,24 @@ def _fit_classifier(
     settings: Settings,
     progress: Progress,
 ) -> Classifier | None:
-    seeds, network = supervision.seeds, supervision.network
+    seeds, heads, likely = supervision
+    network = heads.network if heads else None
     if seeds:
         prototypes = seed_prototypes(seeds, nouns, vectors)
         attested = {seeds.by_lemma[seed] for seed in prototypes}
         if len(attested) > 1:
             absent = [name for name in seeds.classes if name not in attested]
-            if absent and not network:
+            if absent and not heads:
                 progress.say(f"The corpus has no seed of the classes {', '.join(absent)}.")
-            seeded = Classifier.from_seeds(seeds, prototypes)
-            return replace(seeded, network=network, listed=supervision.listed)
-        if not network and seeds.inventory != "fine":
+            return Classifier.from_seeds(seeds, prototypes, network, likely)
+        if not heads and seeds.inventory != "fine":
             raise LexbuildError(
                 f"The corpus has seeds of fewer than two of the classes of {settings.seeds}. "
                 "Seeds are the lemmas of nouns."
             )
-    if network is None:
+    if heads is None:
         return None
-    return Classifier(supervision.classes, network=network, listed=supervision.listed)
+    return Classifier(heads.classes, network=network, likely=likely)
 
 
 def signature_samples(nouns: EncodedNouns) -> dict[str, Occurrences]:

@@ -7,8 +7,9 @@ import numpy as np
 
 from lexbuild.methods.nouns.arrays import Labels, Matrix
 from lexbuild.methods.nouns.cues import CueModel
+from lexbuild.methods.nouns.likely_classes import nouns_without_facets
 from lexbuild.methods.nouns.model import NounModel
-from lexbuild.methods.nouns.polysemy import clearest, find_readings, relate
+from lexbuild.methods.nouns.polysemy import UNLISTED, Expectation, clearest, find_readings, relate
 from lexbuild.methods.nouns.supervision import Supervision, choose_supervision
 from lexbuild.model.headword import NOUN
 from lexbuild.model.noun_description import ClassPair, NounDescription
@@ -42,7 +43,7 @@ class _NounSummary:
 
 def describe_nouns(run: Run) -> NounTypes:
     supervision = choose_supervision(run.settings, run.language.code, run.encoder_key)
-    has_heads = any(sources.network for sources in supervision.values())
+    has_heads = any(sources.heads for sources in supervision.values())
     if run.settings.recipe == "default" and not has_heads:
         run.progress.say("No heads were trained for this encoder, so nouns are learnt from seeds.")
     model = fit_noun_model(supervision, run.plan.nouns, run.vectors, run.settings, run.progress)
@@ -59,7 +60,8 @@ def describe_nouns(run: Run) -> NounTypes:
         def take_note(noun: ScoredNoun) -> None:
             best_classes.append(noun.scores[model.main].argmax(axis=1).astype(np.int16))
             if noun.lemma in entries:
-                summaries.append(_summarise(noun, model))
+                expected = _expectation(noun.lemma, model, run.language.code)
+                summaries.append(_summarise(noun, model, expected))
             bar.update()
 
         types = type_nouns(model, run.plan.nouns, run.vectors, on_scored=take_note)
@@ -72,10 +74,21 @@ def describe_nouns(run: Run) -> NounTypes:
     return types
 
 
-def _summarise(noun: ScoredNoun, model: NounModel) -> _NounSummary:
+def _expectation(lemma: str, model: NounModel, language: str) -> Expectation:
+    """The lists are in the 24 classes, and only the default recipe may read them."""
+    likely = model.classifiers["fine"].likely if model.finest == "fine" else None
+    if not likely:
+        return UNLISTED
+    return Expectation(
+        classes=likely.get(lemma.lower(), []),
+        has_no_facets=lemma.lower() in nouns_without_facets(language),
+    )
+
+
+def _summarise(noun: ScoredNoun, model: NounModel, expected: Expectation) -> _NounSummary:
     scores, classes = noun.scores[model.finest], model.inventories[model.finest]
-    readings = find_readings(scores, classes)
-    polysemy = relate(scores, readings, classes)
+    readings = find_readings(scores, classes, expected)
+    polysemy = relate(scores, readings, classes, expected)
     shortlists = {}
     for reading in readings:
         rows = clearest(scores, reading, classes, polysemy, SHORTLIST)
@@ -96,12 +109,13 @@ def _summarise(noun: ScoredNoun, model: NounModel) -> _NounSummary:
 def _learn_contexts(
     run: Run, model: NounModel, supervision: Mapping[str, Supervision], best_classes: list[Labels]
 ) -> None:
-    """Learn which contexts call for which class, starting from trained cues if they suit."""
+    """Learn which contexts call for which class, starting from the heads' cues if they suit."""
     classes = model.inventories[model.main]
     prior: CueModel | None = None
     for sources in supervision.values():
-        if sources.cues and tuple(sources.cues.classes) == classes:
-            prior = sources.cues
+        heads = sources.heads
+        if heads and heads.language == run.language.code and tuple(heads.cues.classes) == classes:
+            prior = heads.cues
     cues = fit_cues(run.connection, signature_samples(run.plan.nouns), best_classes, classes, prior)
     save_model(run.connection, run.id, "noun cues", cues._asdict())
 

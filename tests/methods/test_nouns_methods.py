@@ -9,9 +9,10 @@ import torch
 from lexbuild.evaluation.supersenses import Observed, analyse, score_inventory
 from lexbuild.methods.nouns.audit import find_strays
 from lexbuild.methods.nouns.cues import CueModel, read_cues
+from lexbuild.methods.nouns.likely_classes import likely_classes, nouns_without_facets
 from lexbuild.methods.nouns.lstm import ContextClassifier, LstmExamples, Sizes, train_classifier
 from lexbuild.methods.nouns.model import Classifier, NounModel
-from lexbuild.methods.nouns.polysemy import clearest, find_readings, relate
+from lexbuild.methods.nouns.polysemy import Expectation, clearest, find_readings, relate
 from lexbuild.methods.nouns.seeds import Seeds
 from lexbuild.methods.nouns.signatures import disagreement, lexical_signature
 from lexbuild.model.sentence import Sentence, Token
@@ -58,6 +59,23 @@ def test_a_clear_context_overrules_a_seed(seeded):
     classifier = Classifier.from_seeds(seeds, prototypes)
     vectors = np.array([centres["b"], (centres["a"] + centres["b"]) / 2])
     assert classifier.memberships(vectors, ["a0", "a0"]).argmax(axis=1).tolist() == [1, 0]
+
+
+def test_the_likely_classes_decide_where_the_vector_does_not(seeded):
+    seeds, prototypes, centres = seeded
+    likely = {seed: [{"a": "food", "b": "plant", "c": "time"}[seed[0]]] for seed in prototypes}
+    likely |= {"pain": ["food"], "chêne": ["plant"]}
+    model = NounModel({"custom": Classifier.from_seeds(seeds, prototypes, likely=likely)})
+    between = np.array([(centres["a"] + centres["b"]) / 2] * 2)
+    scores = NounModel.from_arrays(model.to_arrays()).scores(between, ["Pain", "chêne"])
+    assert scores["custom"].argmax(axis=1).tolist() == [0, 1]
+
+
+def test_a_model_stored_by_0_2_reads_the_vector_alone(seeded):
+    seeds, prototypes, centres = seeded
+    arrays = Classifier.from_seeds(seeds, prototypes).to_arrays()
+    del arrays["likely"]
+    assert Classifier.from_arrays(arrays).memberships(centres["b"][None], ["pain"]).argmax() == 1
 
 
 def test_a_seed_filed_under_the_wrong_class_is_found(seeded):
@@ -113,6 +131,43 @@ def test_facets_occur_together_and_senses_apart(count, others, kinds):
     scores = occurrences((100 - count, {"act": 0.9}), (count, others))
     pairs = relate(scores, find_readings(scores, FINE), FINE)
     assert [(pair.kind, pair.share) for pair in pairs] == [(kind, count / 100) for kind in kinds]
+
+
+def kinds_of_pairs(scores, expected):
+    readings = find_readings(scores, FINE, expected)
+    return [pair.kind for pair in relate(scores, readings, FINE, expected)]
+
+
+def hesitating(first, second):
+    """Each class has occurrences of its own, and in as many the model finds both."""
+    return occurrences((20, {first: 0.9}), (5, {first: 0.8, second: 0.8}), (5, {second: 0.9}))
+
+
+@pytest.mark.parametrize(
+    ("second", "expected", "kind"),
+    [
+        ("cognition", Expectation(), "facets"),
+        ("cognition", Expectation(["act", "communication"]), "facets"),
+        ("cognition", Expectation(["act"]), "senses"),
+        ("cognition", Expectation(["act", "cognition"], has_no_facets=True), "senses"),
+        ("institution", Expectation(["act", "institution"]), "senses"),
+    ],
+    ids=["unlisted", "listed", "one class listed", "listed without facets", "never facets"],
+)
+def test_hesitating_between_two_senses_does_not_make_them_facets(second, expected, kind):
+    assert kinds_of_pairs(hesitating("act", second), expected) == [kind]
+
+
+def test_a_listed_sense_needs_less_pure_occurrences_than_an_unlisted_one():
+    scores = occurrences((20, {"person": 0.9}), (5, {"food": 0.9, "person": 0.4}))
+    assert kinds_of_pairs(scores, Expectation(["person", "food"])) == ["senses"]
+    assert kinds_of_pairs(scores, Expectation(["person"])) == []
+
+
+@pytest.mark.parametrize("language", ["fr", "en"])
+def test_the_nouns_without_facets_are_listed_with_several_classes(language):
+    likely = likely_classes(language)
+    assert min(len(likely[noun]) for noun in nouns_without_facets(language)) == 2
 
 
 def test_a_facets_example_has_no_trace_of_another_sense():

@@ -2,20 +2,24 @@
 
 from collections import Counter
 
+import numpy as np
 import pytest
 from made_up_heads import XLMR_KEY_OF_0_2, heads_trained_on
 
 from lexbuild.corpus.analysis import Analyser
 from lexbuild.corpus.labelled_nouns import read_labelled
 from lexbuild.errors import LexbuildError
-from lexbuild.methods.nouns.heads import Heads, HeadsNetwork
+from lexbuild.methods.encoding.identity import EncoderIdentity
+from lexbuild.methods.encoding.tuned import shipped_tuning
+from lexbuild.methods.nouns.heads import Heads
+from lexbuild.methods.nouns.model import Classifier
 from lexbuild.methods.nouns.pseudo import balance, split_seeds
 from lexbuild.methods.nouns.seeds import read_seeds
-from lexbuild.methods.nouns.supervision import choose_supervision, cues_file, seeds_file
+from lexbuild.methods.nouns.supervision import SHIPPED_HEADS, choose_supervision, seeds_file
 from lexbuild.model.supersenses import FINE, GROUP_OF, SIX
 from lexbuild.settings import Settings
 
-TUNED_KEY = "lexbuild@0123456789ab+00ff verbs:7-11 nouns:0-11 int8"
+TUNED_KEY = Heads.load(SHIPPED_HEADS).encoder_key
 OTHER_KEY = "almanach/camembert-base@0123456789ab verbs:8-11 nouns:0-11 int8"
 
 
@@ -107,22 +111,29 @@ def test_a_bad_seed_file_is_refused_with_its_cause(tmp_path, text, cause):
 
 
 @pytest.mark.parametrize(
-    ("recipe", "language", "key", "has_network", "has_list"),
+    ("recipe", "language", "key", "sources"),
     [
-        ("default", "fr", TUNED_KEY, True, True),
-        ("default", "en", TUNED_KEY, True, True),
-        ("default", "es", TUNED_KEY, True, False),
-        ("default", "fr", XLMR_KEY_OF_0_2, False, True),
-        ("seeds", "fr", XLMR_KEY_OF_0_2, False, False),
-        ("paper", "fr", OTHER_KEY, False, False),
+        ("default", "fr", TUNED_KEY, {"heads", "likely"}),
+        ("default", "en", TUNED_KEY, {"heads", "likely", "seeds"}),
+        ("default", "es", TUNED_KEY, {"heads"}),
+        ("default", "fr", OTHER_KEY, {"likely", "seeds"}),
+        ("default", "fr", XLMR_KEY_OF_0_2, {"likely", "seeds"}),
+        ("default", "fr", TUNED_KEY.replace("+", "+00"), {"likely", "seeds"}),
+        ("seeds", "fr", XLMR_KEY_OF_0_2, {"seeds"}),
+        ("paper", "fr", OTHER_KEY, {"seeds"}),
     ],
+    ids=["French", "English", "Spanish", "other", "XLM-R", "other weights", "seeds", "paper"],
 )
-def test_only_the_default_recipe_learns_from_more_than_seeds(
-    recipe, language, key, has_network, has_list
+def test_only_the_default_recipe_has_lists_and_only_its_own_encoder_has_heads(
+    recipe, language, key, sources
 ):
     fine = choose_supervision(Settings(recipe), language, key)["fine"]
-    assert (fine.network is not None, bool(fine.listed)) == (has_network, has_list)
-    assert (fine.cues is not None) == (recipe == "default" and language == "fr")
+    assert {name for name, source in fine._asdict().items() if source} == sources
+
+
+def test_the_shipped_heads_were_trained_on_the_shipped_encoder():
+    trained_on = EncoderIdentity.from_key(TUNED_KEY)
+    assert trained_on.content == shipped_tuning().digest, "Run: python -m training.nouns"
 
 
 @pytest.mark.parametrize("recipe", ["default", "seeds"])
@@ -130,27 +141,27 @@ def test_a_language_without_seeds_has_nothing_to_learn_from_on_an_untuned_encode
     assert choose_supervision(Settings(recipe), "es", XLMR_KEY_OF_0_2) == {}
 
 
-def test_a_users_fine_seed_overrules_the_languages_list(tmp_path):
-    text = "".join(f"[{name}]\nmot{name}\n" for name in FINE) + "[food]\nministre\n"
-    settings = Settings(seeds=str(write(tmp_path, text)))
-    listed = choose_supervision(settings, "fr", TUNED_KEY)["fine"].listed
-    assert "ministre" not in listed
-    assert listed["député"] == ["person"]
-
-
 @pytest.fixture
 def with_xlmr_heads(tmp_path):
-    heads_trained_on(XLMR_KEY_OF_0_2).save(tmp_path / "heads.npz")
-    return Settings(heads=str(tmp_path / "heads.npz"))
+    """Settings that name a file with the arrays that 0.2.0 wrote."""
+    path = tmp_path / "heads.npz"
+    heads_trained_on(XLMR_KEY_OF_0_2, width=768).save(path)
+    with np.load(path) as archive:
+        arrays = dict(archive)
+    del arrays["reads_likely_classes"]
+    np.savez(path, **arrays)
+    return Settings(heads=str(path))
 
 
 @pytest.mark.parametrize(
     "key", [XLMR_KEY_OF_0_2, XLMR_KEY_OF_0_2.replace("verbs:8-11", "verbs:7-11")]
 )
-def test_a_users_heads_replace_all_that_is_shipped(with_xlmr_heads, key):
-    fine = choose_supervision(with_xlmr_heads, "fr", key)["fine"]
-    assert isinstance(fine.network, HeadsNetwork)
-    assert not fine.listed and not fine.seeds
+def test_a_users_heads_from_0_2_still_read_xlmrs_vectors(with_xlmr_heads, key):
+    seeds, heads, likely = choose_supervision(with_xlmr_heads, "fr", key)["fine"]
+    vectors = np.ones((1, 768))
+    said = Classifier(FINE, heads.network, likely=likely).memberships(vectors, ["livre"])
+    assert seeds is None
+    assert said.tolist() == heads.network.memberships(vectors).tolist()
 
 
 @pytest.mark.parametrize(
@@ -176,8 +187,8 @@ def test_a_file_that_is_not_heads_is_refused(tmp_path, content):
         Heads.load(tmp_path / "heads.npz")
 
 
-def test_the_shipped_cues_are_small():
-    assert cues_file("fr").stat().st_size < 1_000_000
+def test_the_shipped_heads_are_small():
+    assert SHIPPED_HEADS.stat().st_size < 3_000_000
 
 
 def test_pseudo_annotation_holds_out_a_fifth_of_the_lemmas_on_each_side():

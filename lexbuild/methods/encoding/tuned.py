@@ -36,14 +36,6 @@ class Affine(NamedTuple):
         return rows @ self.weight.T + self.bias
 
 
-class NounHead(NamedTuple):
-    """A noun's chances of the classes are softmax(output(relu(hidden(vector))))."""
-
-    hidden: Affine
-    output: Affine
-    classes: tuple[str, ...]
-
-
 class Tuning:
     """What training made. Only the metadata is read at first."""
 
@@ -71,14 +63,6 @@ class Tuning:
     def verb_map(self) -> Affine:
         """From a verb's state to its vector."""
         return self.head("verb_map")
-
-    @cached_property
-    def noun_head(self) -> NounHead:
-        return NounHead(
-            hidden=self.head("noun_hidden"),
-            output=self.head("noun_output"),
-            classes=tuple(json.loads(self.metadata["noun_classes"])),
-        )
 
     def head(self, name: str) -> Affine:
         return Affine(weight=self._array(f"{name}.weight"), bias=self._array(f"{name}.bias"))

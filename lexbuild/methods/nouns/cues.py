@@ -5,14 +5,13 @@ noun, and each score can name its reason.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexbuild.methods.nouns.arrays import Labels, Matrix, Places, cast_floats, one_hot
+from lexbuild.methods.nouns.arrays import Labels, Matrix, Places, one_hot
 from lexbuild.methods.nouns.signatures import sigmoid, to_scores
 from lexbuild.model.sentence import NO_SYNTAX, Sentence
 
@@ -105,14 +104,6 @@ class CueModel(NamedTuple):
             penalty=_PENALTY_AFTER_A_PRIOR if prior else _PENALTY,
         )
         return cls(np.array(classes), hashes, weights)
-
-    def save(self, path: Path) -> None:
-        np.savez_compressed(path, allow_pickle=False, **cast_floats(self._asdict(), np.float16))
-
-    @classmethod
-    def load(cls, path: Path) -> "CueModel":
-        with np.load(path, allow_pickle=False) as archive:
-            return cls(**cast_floats(archive, np.float32))
 
     def scores(self, sentences: Sequence[Sentence], places: Places) -> Matrix:
         rows, seen = _hashed(read_cues(sentences, places))

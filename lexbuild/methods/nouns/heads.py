@@ -10,13 +10,11 @@ import numpy as np
 from lexbuild.errors import LexbuildError
 from lexbuild.files import writing
 from lexbuild.methods.encoding.identity import EncoderIdentity
-from lexbuild.methods.encoding.tuned import NounHead
 from lexbuild.methods.nouns.arrays import Arrays, Matrix, cast_floats, nest, part
 from lexbuild.methods.nouns.cues import CueModel
 from lexbuild.methods.nouns.kernel import directions
-from lexbuild.methods.nouns.signatures import sigmoid, softmax
+from lexbuild.methods.nouns.signatures import sigmoid
 from lexbuild.model.headword import NOUN
-from lexbuild.model.supersenses import FINE
 
 
 class HeadsNetwork(NamedTuple):
@@ -37,43 +35,16 @@ class HeadsNetwork(NamedTuple):
         return sigmoid(hidden @ self.output + self.output_bias)
 
 
-class TunedNetwork(NamedTuple):
-    """The network for the 24 classes that was trained together with the tuned encoder."""
-
-    hidden: Matrix
-    hidden_bias: Matrix
-    output: Matrix
-    output_bias: Matrix
-
-    @classmethod
-    def of(cls, head: NounHead) -> "TunedNetwork":
-        columns = [head.classes.index(name) for name in FINE]
-        return cls(
-            hidden=head.hidden.weight.T,
-            hidden_bias=head.hidden.bias,
-            output=head.output.weight.T[:, columns],
-            output_bias=head.output.bias[columns],
-        )
-
-    def memberships(self, vectors: Matrix) -> Matrix:
-        """The chances of the classes, which add up to 1."""
-        hidden = np.maximum(vectors @ self.hidden + self.hidden_bias, 0)
-        return softmax(hidden @ self.output + self.output_bias)
-
-
-Network = HeadsNetwork | TunedNetwork
-
-
 @dataclass(frozen=True)
 class Heads:
-    """What `lexbuild nouns train` writes."""
-
     encoder_key: str
     language: str
     classes: tuple[str, ...]
     network: HeadsNetwork
     cues: CueModel
     """What a large corpus taught about contexts, for a small one to start from."""
+    reads_likely_classes: bool = True
+    """Whether the network reads them after each vector. That of 0.2.0 did not."""
 
     def reads(self, encoder_key: str) -> bool:
         """Whether they were trained on the nouns' vectors of this encoder, by whatever name."""
@@ -83,6 +54,7 @@ class Heads:
     def save(self, path: Path) -> None:
         names = {"encoder": self.encoder_key, "language": self.language, "classes": self.classes}
         arrays: Arrays = {name: np.array(value) for name, value in names.items()}
+        arrays["reads_likely_classes"] = np.array(self.reads_likely_classes)
         arrays |= nest("network", self.network._asdict()) | nest("cues", self.cues._asdict())
         with writing(path), path.open("wb") as file:
             np.savez_compressed(file, allow_pickle=False, **cast_floats(arrays, np.float16))
@@ -98,6 +70,7 @@ class Heads:
                 classes=tuple(arrays["classes"].tolist()),
                 network=HeadsNetwork(**part("network", arrays)),
                 cues=CueModel(**part("cues", arrays)),
+                reads_likely_classes=bool(arrays.get("reads_likely_classes", False)),
             )
         except OSError as error:
             raise LexbuildError(f"{path} cannot be read: {error.strerror}.") from None

@@ -7,15 +7,19 @@ import numpy as np
 from lexbuild.methods.nouns.arrays import Matrix
 from lexbuild.model.supersenses import FINE, GROUP_OF, GROUPS, SIX
 
-_SHADES = ({"act", "event"}, {"attribute", "state", "feeling"}, {"cognition", "communication"})
+_SHADES = (
+    {"act", "event"},
+    {"attribute", "state", "feeling"},
+    {"cognition", "communication"},
+    {"group", "institution"},
+)
 # What one thing can be at once: a request is made and has a content, a school is built and hires.
+# A regular change of meaning is not enough: the act of founding is never the body that it founds.
 _FACETS = {
-    "act": ("cognition", "communication", "possession", "state", "institution", "food", "time"),
-    "artifact": ("cognition", "communication", "possession", "institution", "substance"),
-    "cognition": ("event", "feeling", "institution", "possession"),
-    "event": ("state", "feeling", "phenomenon"),
-    "food": ("plant", "substance"),
-    "institution": ("group", "object"),
+    "act": ("cognition", "communication", "possession", "food"),
+    "artifact": ("cognition", "communication", "possession", "institution"),
+    "food": ("plant",),
+    "institution": ("object",),
 }
 _GROUPING = np.array([[GROUP_OF[fine] == group for group in GROUPS] for fine in FINE], np.float32)
 

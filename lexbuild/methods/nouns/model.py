@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lexbuild.methods.nouns.arrays import Arrays, Matrix, nest, one_hot, part
-from lexbuild.methods.nouns.heads import HeadsNetwork, Network, TunedNetwork
+from lexbuild.methods.nouns.heads import HeadsNetwork
 from lexbuild.methods.nouns.inventory import finest_of, grouped
 from lexbuild.methods.nouns.kernel import SEED_RIDGE, KernelModel
-from lexbuild.methods.nouns.likely_classes import class_weights
+from lexbuild.methods.nouns.likely_classes import LikelyClasses, with_likely_classes
 from lexbuild.methods.nouns.seeds import Seeds
-from lexbuild.methods.nouns.signatures import as_chances, to_scores
+from lexbuild.methods.nouns.signatures import to_scores
 from lexbuild.model.supersenses import FINE, GROUP_OF, GROUPS, OUTSIDE
 
 OccurrenceScores = dict[str, Matrix]
@@ -20,84 +20,64 @@ OccurrenceScores = dict[str, Matrix]
 
 # How far being a seed settles an occurrence's class. The context can still overrule it.
 _SEED_WEIGHT = 0.3
-# A list must be able to bring in a class that the vector gives no chance at all.
-_LEAST_MEMBERSHIP = 0.01
 
 
 @dataclass(frozen=True)
 class Classifier:
-    """A network, a kernel model of the seeds, or the mean of the two."""
+    """Heads, seeds, or the mean of the two."""
 
     classes: tuple[str, ...]
-    network: Network | None = None
+    network: HeadsNetwork | None = None
     kernel: KernelModel | None = None
     seeds: dict[str, int] = field(default_factory=dict)
     """The index of each seed's class."""
-    listed: dict[str, list[str]] = field(default_factory=dict)
-    """The likely classes of frequent nouns, among the 24."""
+    likely: LikelyClasses | None = None
+    """What the network and the kernel read after each vector. None if they read only that."""
 
     @classmethod
-    def from_seeds(cls, seeds: Seeds, prototypes: Mapping[str, Matrix]) -> "Classifier":
+    def from_seeds(
+        cls,
+        seeds: Seeds,
+        prototypes: Mapping[str, Matrix],
+        network: HeadsNetwork | None = None,
+        likely: LikelyClasses | None = None,
+    ) -> "Classifier":
         """`prototypes` has the mean vector of each seed that the corpus attests."""
         vectors, targets = seed_examples(seeds, prototypes)
-        kernel = KernelModel.fit(vectors, targets, SEED_RIDGE)
+        inputs = with_likely_classes(vectors, list(prototypes), likely)
+        kernel = KernelModel.fit(inputs, targets, SEED_RIDGE)
         numbered = {lemma: seeds.classes.index(name) for lemma, name in seeds.by_lemma.items()}
-        return cls(seeds.classes, kernel=kernel, seeds=numbered)
+        return cls(seeds.classes, network, kernel, numbered, likely)
 
     def memberships(self, vectors: Matrix, lemmas: Sequence[str]) -> Matrix:
-        opinions = [model.memberships(vectors) for model in (self.network, self.kernel) if model]
+        inputs = with_likely_classes(vectors, lemmas, self.likely)
+        opinions = [model.memberships(inputs) for model in (self.network, self.kernel) if model]
         memberships: Matrix = np.mean(opinions, axis=0)
-        lemmas = [lemma.lower() for lemma in lemmas]
-        self._favour_seeds(memberships, lemmas)
-        self._favour_listed_classes(memberships, lemmas)
-        return memberships
-
-    def _favour_seeds(self, memberships: Matrix, lemmas: Sequence[str]) -> None:
-        seed_classes = np.array([self.seeds.get(lemma, -1) for lemma in lemmas], int)
+        seed_classes = np.array([self.seeds.get(lemma.lower(), -1) for lemma in lemmas], int)
         is_seed = seed_classes >= 0
         memberships[is_seed] *= 1 - _SEED_WEIGHT
         memberships[is_seed, seed_classes[is_seed]] += _SEED_WEIGHT
-
-    def _favour_listed_classes(self, memberships: Matrix, lemmas: Sequence[str]) -> None:
-        rows = [row for row, lemma in enumerate(lemmas) if lemma in self.listed]
-        if rows:
-            weights_of = {
-                lemma: class_weights(self.listed[lemma])
-                for lemma in set(lemmas)
-                if lemma in self.listed
-            }
-            weights = np.array([weights_of[lemmas[row]] for row in rows])
-            memberships[rows] = as_chances((memberships[rows] + _LEAST_MEMBERSHIP) * weights)
+        return memberships
 
     def to_arrays(self) -> Arrays:
-        arrays = {
+        return {
             "classes": np.array(self.classes),
             "seeds": np.array(list(self.seeds), str),
             "seed_classes": np.array(list(self.seeds.values()), int),
-            "listed": np.array(json.dumps(self.listed)),
+            "likely": np.array(json.dumps(self.likely)),
+            **nest("network", self.network._asdict() if self.network else {}),
+            **nest("kernel", self.kernel._asdict() if self.kernel else {}),
         }
-        if self.network:
-            name = "tuned" if isinstance(self.network, TunedNetwork) else "network"
-            arrays |= nest(name, self.network._asdict())
-        if self.kernel:
-            arrays |= nest("kernel", self.kernel._asdict())
-        return arrays
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Classifier":
-        network: Network | None = None
-        if part("tuned", arrays):
-            network = TunedNetwork(**part("tuned", arrays))
-        elif part("network", arrays):
-            network = HeadsNetwork(**part("network", arrays))
-        kernel = part("kernel", arrays)
+        network, kernel = part("network", arrays), part("kernel", arrays)
         return cls(
             classes=tuple(arrays["classes"].tolist()),
-            network=network,
+            network=HeadsNetwork(**network) if network else None,
             kernel=KernelModel(**kernel) if kernel else None,
             seeds=dict(zip(arrays["seeds"].tolist(), arrays["seed_classes"].tolist(), strict=True)),
-            # The builds of 0.2.0 stored no list.
-            listed=json.loads(str(arrays.get("listed", "{}"))),
+            likely=json.loads(str(arrays["likely"])) if "likely" in arrays else None,
         )
 
 

@@ -13,16 +13,6 @@ def sigmoid(logits: Matrix) -> Matrix:
     return probabilities
 
 
-def softmax(logits: Matrix) -> Matrix:
-    return as_chances(np.exp(logits - logits.max(axis=1, keepdims=True)))
-
-
-def as_chances(weights: Matrix) -> Matrix:
-    """Scale each row so that it adds up to 1."""
-    chances: Matrix = weights / weights.sum(axis=1, keepdims=True)
-    return chances
-
-
 def to_scores(memberships: Matrix) -> Matrix:
     """Training gives each example one class, so a noun with two facets gets half of each. Stretch
     that half into a strong score, and flatten the noise near 0."""

@@ -11,6 +11,7 @@ from torch import nn
 from lexbuild.methods.nouns.arrays import Matrix
 from lexbuild.methods.nouns.heads import HeadsNetwork
 from lexbuild.methods.nouns.kernel import LABEL_RIDGE, MOST_EXAMPLES, KernelModel, directions
+from lexbuild.methods.nouns.likely_classes import hide_likely_classes
 
 _HIDDEN = 1024
 _DROPOUT = 0.1
@@ -20,16 +21,22 @@ _FEWEST_STEPS = 200
 _LEARNING_RATE = 2e-3
 _WEIGHT_DECAY = 0.1
 _SMOOTHING = 0.002
+_EVERY_THIRD = slice(None, None, 3)
 
 
 def train_network(vectors: Matrix, targets: Matrix, unlabelled: Matrix) -> HeadsNetwork:
-    """`targets` has a row for each of `vectors`, with 1 in the column of its class."""
+    """`targets` has a row for each of `vectors`, with 1 in the column of its class.
+
+    All the vectors end with their nouns' likely classes.
+    """
     chosen = np.random.default_rng(0).permutation(len(vectors))[:MOST_EXAMPLES]
     teacher = KernelModel.fit(vectors[chosen], targets[chosen], LABEL_RIDGE)
     # The true labels are repeated, so that a large corpus does not drown them.
     repeats = 1 + len(unlabelled) // (2 * len(vectors))
     inputs = np.concatenate([vectors] * repeats + [unlabelled])
     wanted = np.concatenate([targets] * repeats + [teacher.memberships(unlabelled)])
+    # The network must also do without the list, which rare nouns and most languages lack.
+    hide_likely_classes(inputs, _EVERY_THIRD)
     # Torch's initial weights expect inputs of unit variance, not of unit length.
     gain = np.float32(np.sqrt(vectors.shape[1]))
     with torch.random.fork_rng([]):
