@@ -242,8 +242,8 @@ class Lexicon:
 
         return import_dictionary(self.database, Path(path).expanduser(), author, encoding, preview)
 
-    def assign_senses(self, lemma: str, limit: int | None = None) -> int:
-        """Give senses to a verb's occurrences outside the sample, and count them."""
+    def assign_senses(self, lemma: str | None = None, limit: int | None = None) -> int:
+        """Give senses to the occurrences outside the sample, of one verb or all, and count them."""
         from lexbuild.tagging.assignment import assign_senses
 
         with self.database.engine.connect() as connection:

@@ -162,8 +162,10 @@ def import_dictionary(
 
 @app.command()
 def assign(
-    lemma: str,
-    limit: Annotated[int | None, typer.Option("--limit", "-n", help="At most so many.")] = None,
+    lemma: Annotated[str | None, typer.Argument(help="Leave it out for every verb.")] = None,
+    limit: Annotated[
+        int | None, typer.Option("--limit", "-n", help="At most so many of each verb.")
+    ] = None,
 ) -> None:
-    """Encode a verb's occurrences outside the sample, and give them senses in the concordance."""
+    """Encode the verbs' occurrences outside the sample, and give them senses in the concordance."""
     print(f"Gave senses to {open_lexicon().assign_senses(lemma, limit):,} more occurrences.")

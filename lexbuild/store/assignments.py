@@ -22,6 +22,9 @@ _WITHOUT_SENSE = """
     WHERE build_id = %(build)s AND lemma = %(lemma)s AND use.sense_id IS NULL AND NOT excluded
       AND model_sentence_id IS NULL
     ORDER BY sentence_id, span_start LIMIT %(limit)s"""
+_VERBS_WITHOUT_SENSE = """
+    SELECT DISTINCT lemma FROM lexbuild.current_use
+    WHERE build_id = %(build)s AND sense_id IS NULL AND NOT excluded ORDER BY lemma"""
 _RECORD = """
     INSERT INTO lexbuild.assignment (lemma, sentence_id, span_start, span_end, model_sentence_id,
                                      model_span_start, model_span_end, sense_id)
@@ -91,6 +94,10 @@ def lines_without_sense(
     """Each with its stored analysis, if the build has read it."""
     rows = read_rows(connection, _WITHOUT_SENSE, build=build_id, lemma=lemma, limit=limit)
     return {occurrence_in(row): row["analysis"] for row in rows}
+
+
+def verbs_with_lines_without_sense(connection: Connection, build_id: int) -> list[str]:
+    return read_column(connection, _VERBS_WITHOUT_SENSE, build=build_id)
 
 
 def record_assignments(

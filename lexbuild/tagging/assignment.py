@@ -1,4 +1,7 @@
-"""Give senses, on demand, to the occurrences of a verb that the build did not encode."""
+"""Give senses, on demand, to the occurrences of verbs that the build did not encode."""
+
+from collections.abc import Iterable
+from itertools import compress
 
 import numpy as np
 from sqlalchemy import Connection
@@ -9,10 +12,14 @@ from lexbuild.model.analysis import Analysis
 from lexbuild.model.headword import VERB
 from lexbuild.model.sentence import Occurrence
 from lexbuild.model.typed_text import one_line
-from lexbuild.model.vectors import Vectors, occurrence_keys
+from lexbuild.model.vectors import Spans, Vectors, occurrence_keys
 from lexbuild.parallel import batched
 from lexbuild.progress import Progress
-from lexbuild.store.assignments import lines_without_sense, record_assignments
+from lexbuild.store.assignments import (
+    lines_without_sense,
+    record_assignments,
+    verbs_with_lines_without_sense,
+)
 from lexbuild.store.builds import require_published
 from lexbuild.store.decisions import lock_decisions
 from lexbuild.store.headwords import find_headword
@@ -26,23 +33,60 @@ _AT_ONCE = 2000
 
 
 def assign_senses(
-    connection: Connection, model: PublishedModel, lemma: str, limit: int | None, progress: Progress
+    connection: Connection,
+    model: PublishedModel,
+    lemma: str | None,
+    limit: int | None,
+    progress: Progress,
 ) -> int:
-    """Each is likened to the nearest occurrence of its sense, and follows it from then on."""
+    """Assign the lines of one verb, or else of every verb, and count them. `limit` is by verb."""
     if limit is not None and limit < 1:
         raise LexbuildError("The number of occurrences must be 1 or more.")
-    build_id = model.build.id
-    lemma = find_headword(connection, build_id, one_line(lemma), VERB).lemma
-    edited = model.edited_verb(connection, lemma)
+    if lemma is None:
+        lemmas = verbs_with_lines_without_sense(connection, model.build.id)
+    else:
+        lemmas = [find_headword(connection, model.build.id, one_line(lemma), VERB).lemma]
+    verbs = model.verbs(connection, lemmas)
+    if lemma is not None and not verbs:
+        raise LexbuildError(f"{lemmas[0]} has no sense with occurrences to compare others with.")
+    if not verbs:
+        return 0
+
+    # All the verbs are encoded first, so that a sentence with several is read only once.
+    pending = {
+        name: _as_spans(lines_without_sense(connection, model.build.id, name, limit))
+        for name in verbs
+    }
+    spans = np.concatenate(list(pending.values()))
+    store = _encode(connection, model, spans, progress)
+    assigned = 0
+    with progress.bar("Giving senses", len(spans), "occurrences") as bar:
+        for name in verbs:
+            assigned += _assign_verb(connection, model, name, store, limit)
+            bar.update(len(pending[name]))
+    return assigned
+
+
+def _assign_verb(
+    connection: Connection,
+    model: PublishedModel,
+    lemma: str,
+    store: VectorStore,
+    limit: int | None,
+) -> int:
+    """Each line is likened to the nearest occurrence of its sense, and follows it from then on."""
+    # Encoding can take an hour, so the verb is read again, as editors have left it by now.
     verb = model.verbs(connection, [lemma]).get(lemma)
-    if verb is None:
-        raise LexbuildError(f"{lemma} has no sense with occurrences to compare others with.")
-    pending = lines_without_sense(connection, build_id, lemma, limit)
+    pending = lines_without_sense(connection, model.build.id, lemma, limit)
+    is_encoded = store.contains(occurrence_keys(list(pending), VERB))
+    encoded = list(compress(pending, is_encoded))
+    if verb is None or not encoded:
+        return 0
+    edited = model.edited_verb(connection, lemma)
     known = model.sense_points(connection, edited)
-    store = _encode(connection, model, list(pending), progress)
 
     likened_to: dict[Occurrence, Occurrence] = {}
-    for batch in batched(pending, _AT_ONCE):
+    for batch in batched(encoded, _AT_ONCE):
         analyses = [_analysis(edited, occurrence, pending[occurrence]) for occurrence in batch]
         points = model.points(store.read(occurrence_keys(batch, VERB)), analyses)
         nearest = _nearest_in_senses(points, verb.nearest_senses(points), known)
@@ -74,8 +118,13 @@ def _analysis(verb: EditedVerb, occurrence: Occurrence, packed: str | None) -> A
     return Analysis.unpack(packed) if packed else verb.analysis(occurrence)
 
 
+def _as_spans(occurrences: Iterable[Occurrence]) -> Spans:
+    """A corpus may have many millions, which take far less memory in an array."""
+    return np.array(list(occurrences), np.int64).reshape(-1, 3)
+
+
 def _encode(
-    connection: Connection, model: PublishedModel, occurrences: list[Occurrence], progress: Progress
+    connection: Connection, model: PublishedModel, occurrences: Spans, progress: Progress
 ) -> VectorStore:
     """A store that has their vectors. The encoder is loaded only if some are not cached."""
     folder = model.home.folder("vectors")

@@ -1,8 +1,9 @@
 """Encode the sentences whose vectors are not cached yet, one durable shard at a time."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +13,10 @@ from lexbuild.methods.encoding.identity import same_vectors
 from lexbuild.methods.encoding.remote import AnyEncoder, RemoteEncoder
 from lexbuild.model.headword import VERB
 from lexbuild.model.sentence import NO_SYNTAX, Occurrence, Sentence, Token
-from lexbuild.model.vectors import Occurrences, keys_of, occurrence_keys, targets_of
+from lexbuild.model.vectors import Occurrences, Spans, keys_of, occurrence_keys, targets_of
 from lexbuild.parallel import batched, map_in_order
 from lexbuild.progress import Progress
-from lexbuild.store.sentences import read_quotations, read_sentences
+from lexbuild.store.sentences import read_sentences, read_texts
 from lexbuild.store.vector_files import VectorStore, shard_exists, write_shard
 from lexbuild.store.vector_shards import add_shard, cached_encoder_keys, shards_of_encoders
 
@@ -63,33 +64,42 @@ def cache_verbs(
     connection: Connection,
     folder: Path,
     encoder: AnyEncoder,
-    occurrences: Sequence[Occurrence],
+    occurrences: Sequence[Occurrence] | Spans,
     progress: Progress,
 ) -> None:
     """Cache the vectors of these occurrences as verbs, whatever a parser takes them for."""
     cached = open_store(connection, folder, encoder.key).contains(
         occurrence_keys(occurrences, VERB)
     )
-    missing = [
-        occurrence
-        for occurrence, has_vector in zip(occurrences, cached, strict=True)
-        if not has_vector
-    ]
-    batches = batched(missing, _SENTENCES_READ_AT_ONCE)
-    sentences = chain.from_iterable(lone_verbs(connection, batch) for batch in batches)
-    cache_sentences(connection, folder, encoder, sentences, len(missing), progress)
+    missing = np.asarray(occurrences, np.int64).reshape(-1, 3)[~cached]
+    missing = np.unique(missing, axis=0)  # This also brings the verbs of a sentence together.
+    count = len(np.unique(missing[:, 0]))
+    sentences = _sentences_with_verbs(connection, missing)
+    cache_sentences(connection, folder, encoder, sentences, count, progress)
+
+
+def _sentences_with_verbs(connection: Connection, spans: Spans) -> Iterator[Sentence]:
+    """Each sentence once, with these occurrences as its only tokens. The spans are in order."""
+    occurrences = (Occurrence(*span.tolist()) for span in spans)
+    verbs_by_sentence = (
+        (sentence_id, [_as_verb(occurrence) for occurrence in of_sentence])
+        for sentence_id, of_sentence in groupby(occurrences, attrgetter("sentence_id"))
+    )
+    for batch in batched(verbs_by_sentence, _SENTENCES_READ_AT_ONCE):
+        texts = read_texts(connection, [sentence_id for sentence_id, _ in batch])
+        for sentence_id, verbs in batch:
+            yield Sentence(texts[sentence_id], verbs)
 
 
 def lone_verbs(connection: Connection, occurrences: Sequence[Occurrence]) -> list[Sentence]:
     """Each occurrence's sentence, with that occurrence as its only token, tagged as a verb."""
-    quotations = read_quotations(connection, {occurrence.sentence_id for occurrence in occurrences})
-    sentences = []
-    for sentence_id, start, end in occurrences:
-        verb = Token(
-            start, end, form="", lemma="", pos=VERB, feats="_", head=-1, relation=NO_SYNTAX
-        )
-        sentences.append(Sentence(quotations[sentence_id].sentence.text, [verb]))
-    return sentences
+    texts = read_texts(connection, {occurrence.sentence_id for occurrence in occurrences})
+    return [Sentence(texts[one.sentence_id], [_as_verb(one)]) for one in occurrences]
+
+
+def _as_verb(occurrence: Occurrence) -> Token:
+    _, start, end = occurrence
+    return Token(start, end, form="", lemma="", pos=VERB, feats="_", head=-1, relation=NO_SYNTAX)
 
 
 def cache_sentences(

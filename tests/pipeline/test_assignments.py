@@ -4,6 +4,7 @@ import pytest
 from curating import column, lexicon, lines, senses
 
 from lexbuild.curation.changes import MergeSenses
+from lexbuild.methods.encoding.encoder import Encoder
 
 __all__ = ["lexicon"]
 
@@ -65,3 +66,25 @@ def test_a_merge_made_before_a_build_can_be_undone_after_it(lexicon, assigned):
     assert set(lines(lexicon).values()) == {first}
     lexicon.undo()
     assert lines(lexicon) == assigned
+
+
+def test_every_verb_is_assigned_at_once_and_each_sentence_is_encoded_once(lexicon, monkeypatch):
+    verbs = ["voler", "porter"]
+    lexicon.build(headwords=verbs, headwords_only=True, headword_sample=10)
+    query = "SELECT lemma FROM concordance WHERE pos = 'VERB' AND sense_id IS NULL"
+    waiting = column(lexicon, query)
+    assert set(waiting) == set(verbs)
+    for file in lexicon.home.folder("vectors").iterdir():
+        file.unlink()
+    steps, encode = [], Encoder.encode
+
+    def counted(encoder, texts, targets):
+        steps.append(texts)
+        return encode(encoder, texts, targets)
+
+    monkeypatch.setattr(Encoder, "encode", counted)
+    assert lexicon.assign_senses(limit=1) == len(verbs)
+    steps.clear()
+    assert lexicon.assign_senses() == len(waiting) - len(verbs)
+    assert len(steps[0]) == len(set(steps[0])) > 1
+    assert column(lexicon, query) == [] and lexicon.assign_senses() == 0
