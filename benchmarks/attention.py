@@ -2,7 +2,7 @@
 
     python benchmarks/attention.py TEXT_FILE
 
-TEXT_FILE has a sentence a line. The model has the default encoder's shape and random weights.
+TEXT_FILE has a sentence a line. The model has BERT base's shape and random weights.
 The first pass meets each shape of batch for the first time, as a build does; the second does not.
 """
 

@@ -2,8 +2,8 @@
 
     python benchmarks/encoding.py [--random] [--sentences N] [TEXT_FILE]
 
-TEXT_FILE has a sentence a line; the default is the demo's. With --random the model has the default
-encoder's shape and random weights: nothing is downloaded, and it needs only torch, transformers,
+TEXT_FILE has a sentence a line; the default is the demo's. With --random the model has BERT
+base's shape and random weights: nothing is downloaded, and it needs only torch, transformers,
 scikit-learn, platformdirs and psutil.
 """
 
@@ -23,9 +23,10 @@ from transformers import AutoModel, AutoTokenizer
 
 import lexbuild
 from lexbuild.methods.encoding.encoder import Encoder
+from lexbuild.methods.encoding.tuned import shipped_tuning
 from lexbuild.methods.senses.space import unit
 from lexbuild.model.vectors import Target
-from lexbuild.settings import XLMR_ENCODER
+from lexbuild.settings import TUNED_ENCODER
 
 ON_GPU = torch.cuda.is_available()
 DEVICE = "cuda" if ON_GPU else "cpu"
@@ -60,9 +61,14 @@ def time_encoding(name: str, texts: list[str]) -> None:
     compare(work, ours, "transformers, length-sorted", theirs, agreement)
 
 
+def _for_transformers(name: str) -> str:
+    """The tuned encoder costs as much as the model that it is made from."""
+    return shipped_tuning().base_model if name == TUNED_ENCODER else name
+
+
 def _sorted_batches(name: str, texts: list[str], dtype: torch.dtype) -> Measure:
-    tokenizer = AutoTokenizer.from_pretrained(name)
-    model = AutoModel.from_pretrained(name, dtype=dtype).to(DEVICE)
+    tokenizer = AutoTokenizer.from_pretrained(_for_transformers(name))
+    model = AutoModel.from_pretrained(_for_transformers(name), dtype=dtype).to(DEVICE)
 
     @torch.inference_mode()
     def run(texts: list[str]) -> None:
@@ -79,8 +85,8 @@ def _sorted_batches(name: str, texts: list[str], dtype: torch.dtype) -> Measure:
 
 def papers_procedure(name: str, texts: list[str], targets: list[list[Target]]) -> Measure:
     """One pass in full precision for each occurrence, then Ward."""
-    tokenizer = AutoTokenizer.from_pretrained(name)
-    model = AutoModel.from_pretrained(name).to(DEVICE)
+    tokenizer = AutoTokenizer.from_pretrained(_for_transformers(name))
+    model = AutoModel.from_pretrained(_for_transformers(name)).to(DEVICE)
 
     @torch.inference_mode()
     def run() -> None:
@@ -108,5 +114,5 @@ if __name__ == "__main__":
         lines = [line for line in arguments.text.read_text("utf-8").splitlines() if line]
     start_table()
     with TemporaryDirectory() as folder:
-        model = random_encoder(lines, Path(folder)) if arguments.random else XLMR_ENCODER
+        model = random_encoder(lines, Path(folder)) if arguments.random else TUNED_ENCODER
         time_encoding(model, list(islice(cycle(lines), arguments.sentences)))

@@ -32,7 +32,8 @@ class Parser:
         config = {}
         if self.own_lemmas and self.language.tokenise("a"):
             # spaCy takes three seconds to compile French rules for tokens, which we do not use.
-            config, unused = {"nlp.lang": "xx"}, [*unused, "tokenizer"]
+            # Nor do we use the spellings of its half a million words: vectors go by their hashes.
+            config, unused = {"nlp.lang": "xx"}, [*unused, "tokenizer", "strings"]
         try:
             self.nlp = spacy.load(model, exclude=unused, config=config)
             made_for = spacy.util.get_model_meta(model)["lang"]

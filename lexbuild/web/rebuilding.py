@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from lexbuild.api import Lexicon
 from lexbuild.background import BackgroundCommand
 from lexbuild.errors import Busy, Held
+from lexbuild.settings import XLMR_ENCODER
 
 REPEATED = ("recipe", "encoder", "granularity", "verb_sample", "noun_sample", "min_frequency")
 """With the headwords, the settings that the command line may have given. The file has the rest."""
@@ -66,10 +67,20 @@ class Rebuilder:
 
 def _options_for(settings: Mapping[str, Any], headwords_file: Path) -> list[str]:
     """The command line takes headwords only from a file, which this writes."""
-    options = [f"--{key.replace('_', '-')}={settings[key]}" for key in REPEATED if key in settings]
+    repeated = {key: settings[key] for key in REPEATED if key in settings}
+    if _has_former_default_encoder(settings):
+        del repeated["encoder"]
+    options = [f"--{key.replace('_', '-')}={value}" for key, value in repeated.items()]
     if settings.get("headwords"):
         headwords_file.write_text("\n".join(settings["headwords"]), encoding="utf-8")
         options.append(f"--headwords={headwords_file}")
         alone = settings.get("headwords_only")
         options.append("--headwords-only" if alone else "--no-headwords-only")
     return options
+
+
+def _has_former_default_encoder(settings: Mapping[str, Any]) -> bool:
+    """Version 0.2.0 recorded XLM-R though nobody had chosen it. It had no `headwords_only`."""
+    is_from_0_2 = "headwords_only" not in settings
+    has_defaults = (settings.get("recipe"), settings.get("encoder")) == ("default", XLMR_ENCODER)
+    return is_from_0_2 and has_defaults

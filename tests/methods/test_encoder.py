@@ -1,17 +1,27 @@
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModel, AutoTokenizer, BertConfig, BertForMaskedLM, T5Config, T5Model
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForMaskedLM,
+    AutoTokenizer,
+    T5Config,
+    T5Model,
+)
 
 from lexbuild import LexbuildError
 from lexbuild.methods.encoding.encoder import Encoder
 from lexbuild.methods.senses.space import unit
 from lexbuild.model.headword import NOUN, VERB
 from lexbuild.model.vectors import Target, vector_keys
-from lexbuild.settings import XLMR_ENCODER
+from lexbuild.settings import TUNED_ENCODER, XLMR_ENCODER
 from lexbuild.store.vector_files import VectorStore, write_shard
+from training.hub import MINILM
 
 pytestmark = pytest.mark.slow
+
+UNTUNED = MINILM.name
 
 TEXTS = [
     "Le Sénat a adopté la loi.",
@@ -33,18 +43,23 @@ TARGETS = [
 
 @pytest.fixture(scope="module")
 def tokenizer():
-    return AutoTokenizer.from_pretrained(XLMR_ENCODER)
+    return AutoTokenizer.from_pretrained(UNTUNED)
 
 
 @pytest.fixture(scope="module")
-def fast():
-    return Encoder(XLMR_ENCODER, device="cpu")
+def untuned():
+    return Encoder(UNTUNED, device="cpu")
+
+
+@pytest.fixture(scope="module", params=["tuned", "untuned"])
+def fast(request, untuned):
+    return Encoder(TUNED_ENCODER, device="cpu") if request.param == "tuned" else untuned
 
 
 @pytest.fixture(scope="module")
 def reference(tokenizer):
     """What transformers itself gives, one sentence at a time."""
-    model, rows = AutoModel.from_pretrained(XLMR_ENCODER), []
+    model, rows = AutoModel.from_pretrained(UNTUNED), []
     for text, targets in zip(TEXTS, TARGETS, strict=True):
         pieces = tokenizer(text, return_tensors="pt")
         with torch.inference_mode():
@@ -57,24 +72,30 @@ def reference(tokenizer):
 
 
 def test_full_precision_agrees_with_transformers(reference):
-    vectors = Encoder(XLMR_ENCODER, "fp32").encode(TEXTS, TARGETS)
+    vectors = Encoder(UNTUNED, "fp32").encode(TEXTS, TARGETS)
     np.testing.assert_allclose(vectors, reference, rtol=2e-3, atol=2e-3)
 
 
-def test_a_text_is_normalised_as_when_the_encoder_was_trained(fast):
-    tokenize = fast.checkpoint.tokenizer.tokenize
+def test_a_text_is_normalised_as_when_the_encoder_was_trained():
+    tokenize = Encoder(XLMR_ENCODER).checkpoint.tokenizer.tokenize
     assert tokenize("Il ﬁnit…") == tokenize("Il finit...")
 
 
-def test_the_default_precision_stays_close(fast, reference):
+def test_the_default_precision_stays_close(untuned, reference):
     centre = reference.mean(0)
-    cosines = (unit(fast.encode(TEXTS, TARGETS) - centre) * unit(reference - centre)).sum(1)
+    cosines = (unit(untuned.encode(TEXTS, TARGETS) - centre) * unit(reference - centre)).sum(1)
     assert cosines.min() > 0.97
 
 
 def test_a_vector_does_not_depend_on_its_batch(fast):
     together = fast.encode(TEXTS * 40, TARGETS * 40)
     np.testing.assert_allclose(fast.encode(TEXTS[1:2], TARGETS[1:2]), together[2:4], atol=0.05)
+
+
+def test_a_tokenizer_that_asks_to_pad_and_cut_texts_does_neither(untuned):
+    texts = [TEXTS[0], TEXTS[0] * 30]
+    sizes = untuned.checkpoint.piece_tokenizer.split(texts).sizes
+    assert sizes[0] < 10 and sizes[1] > 200
 
 
 def test_a_word_at_the_end_of_a_long_sentence_gets_its_own_vector(fast):
@@ -102,7 +123,7 @@ def test_running_out_of_memory_shrinks_the_batch(fast, monkeypatch):
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 def test_the_gpu_agrees_with_the_cpu(reference):
-    centre, vectors = reference.mean(0), Encoder(XLMR_ENCODER).encode(TEXTS, TARGETS)
+    centre, vectors = reference.mean(0), Encoder(UNTUNED).encode(TEXTS, TARGETS)
     assert (unit(vectors - centre) * unit(reference - centre)).sum(1).min() > 0.97
 
 
@@ -116,9 +137,11 @@ def test_an_encoder_decoder_in_a_folder_works(tokenizer, tmp_path):
     np.testing.assert_allclose(encoder.encode(TEXTS[:1], TARGETS[:1]), vectors[:2], atol=1e-2)
 
 
-def test_a_bert_checkpoint_agrees_with_transformers(tokenizer, tmp_path):
+@pytest.mark.parametrize("kind", ["bert", "xlm-roberta"])
+def test_a_checkpoint_with_a_head_agrees_with_transformers(tokenizer, tmp_path, kind):
     sizes = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 2}
-    model = BertForMaskedLM(BertConfig(vocab_size=len(tokenizer), num_hidden_layers=2, **sizes))
+    config = AutoConfig.for_model(kind, vocab_size=len(tokenizer), num_hidden_layers=2, **sizes)
+    model = AutoModelForMaskedLM.from_config(config)
     model.eval().save_pretrained(tmp_path)
     tokenizer.save_pretrained(tmp_path)
     vector = Encoder(str(tmp_path), "fp32").encode(["La loi"], [[Target(3, 6, "NOUN")]])[0]

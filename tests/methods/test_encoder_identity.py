@@ -8,7 +8,7 @@ from hashlib import blake2b
 
 import pytest
 import transformers
-from conftest import content
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from made_up_heads import XLMR_KEY_OF_0_2, heads_trained_on
 from safetensors.torch import load_file, save_file
 from sqlalchemy import func
@@ -22,6 +22,7 @@ from lexbuild.methods.encoding.int8 import CALIBRATION
 from lexbuild.model.vectors import Target
 from lexbuild.settings import XLMR_ENCODER, Settings
 from lexbuild.store import tables
+from training.hub import MINILM
 
 pytestmark = pytest.mark.slow
 
@@ -39,11 +40,15 @@ def _away_from_the_users_cache(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def downloaded(tmp_path_factory):
-    """A folder with the default encoder's files, as a download leaves them."""
-    default = Checkpoint(XLMR_ENCODER)
-    assert default.tokenizer and default.bert_weights()
-    folder = tmp_path_factory.mktemp("downloaded")
-    for file in default.folder.iterdir():
+    """The untuned model, whose weights the other tests need too."""
+    return as_downloaded(MINILM.name, tmp_path_factory.mktemp("downloaded"))
+
+
+def as_downloaded(name, folder):
+    """Fill a folder with an encoder's files, as a download leaves them."""
+    on_the_hub = Checkpoint(name)
+    assert on_the_hub.tokenizer and on_the_hub.bert_weights()
+    for file in on_the_hub.folder.iterdir():
         (folder / file.name).symlink_to(file.resolve())
     return folder
 
@@ -77,12 +82,12 @@ def shards_of(lexicon):
     return sorted(lexicon.home.folder("vectors").iterdir())
 
 
-def test_the_default_encoder_keeps_the_key_of_0_2():
+def test_xlmr_keeps_the_key_of_0_2():
     key = Encoder(XLMR_ENCODER, "fp32").key
     assert key == f"FacebookAI/xlm-roberta-base@e73636d4f797 {LAYERS} fp32"
 
 
-def test_only_the_pinned_commit_of_the_default_encoder_is_asked_for(monkeypatch):
+def test_only_the_pinned_commit_of_xlmr_is_asked_for(monkeypatch):
     asked = []
 
     def refuse(name, revision, local_files_only):
@@ -95,16 +100,22 @@ def test_only_the_pinned_commit_of_the_default_encoder_is_asked_for(monkeypatch)
     assert asked == [XLMR_COMMIT, XLMR_COMMIT]
 
 
-def test_the_default_encoder_in_a_folder_builds_the_same_lexicon(demo, demo_copy, downloaded):
-    assert heads_trained_on(XLMR_KEY_OF_0_2).reads(key_of(downloaded))
-    before = shards_of(demo_copy)
-    demo_copy.build(encoder=str(downloaded))
-    assert shards_of(demo_copy) == before
-    assert content(demo_copy) == content(demo)
+def test_an_encoder_in_a_folder_has_the_vectors_of_its_name_on_the_hub(downloaded):
+    assert same_vectors(key_of(downloaded), key_of(MINILM.name))
+
+
+@pytest.mark.skipif(
+    not try_to_load_from_cache(XLMR_ENCODER, "model.safetensors", revision=XLMR_COMMIT),
+    reason="XLM-R's gigabyte of weights has not been downloaded",
+)
+def test_xlmr_in_a_folder_is_the_encoder_of_0_2(tmp_path):
+    key = key_of(as_downloaded(XLMR_ENCODER, tmp_path))
+    assert same_vectors(key, key_of(XLMR_ENCODER))
+    assert heads_trained_on(XLMR_KEY_OF_0_2).reads(key)
 
 
 def test_a_build_and_shards_stored_by_0_2_under_a_folder_still_serve(demo_copy, downloaded):
-    old_key = key_stored_by_0_2(downloaded, Encoder(XLMR_ENCODER).precision)
+    old_key = key_stored_by_0_2(downloaded, Encoder(MINILM.name).precision)
     with demo_copy.database.engine.begin() as connection:
         long_ago = func.now() - timedelta(days=100)
         connection.execute(tables.build.update().values(encoder=old_key, started_at=long_ago))
@@ -146,7 +157,7 @@ def test_another_tokenizer_makes_another_encoder(tmp_path):
     assert not same_vectors(key_of(tmp_path), before)
 
 
-def test_other_weights_under_the_default_name_get_no_shipped_weights(tmp_path, monkeypatch):
+def test_other_weights_under_the_name_of_xlmr_get_no_shipped_weights(tmp_path, monkeypatch):
     save_small(tmp_path / XLMR_ENCODER)
     monkeypatch.chdir(tmp_path)
     assert not heads_trained_on(XLMR_KEY_OF_0_2).reads(key_of(XLMR_ENCODER))
@@ -181,9 +192,9 @@ def test_a_folder_may_have_any_name():
     assert EncoderIdentity.from_key(identity.key) == identity
 
 
-def test_a_sentencepiece_file_is_enough_for_a_tokenizer(downloaded, tmp_path):
+def test_a_sentencepiece_file_is_enough_for_a_tokenizer(tmp_path):
     for name in ("config.json", "sentencepiece.bpe.model"):
-        shutil.copy(downloaded / name, tmp_path)
+        shutil.copy(hf_hub_download(XLMR_ENCODER, name, revision=XLMR_COMMIT), tmp_path)
     converted = Checkpoint(str(tmp_path)).tokenizer
     usual = Checkpoint(XLMR_ENCODER).tokenizer
     for text in CALIBRATION:

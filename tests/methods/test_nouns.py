@@ -14,7 +14,7 @@ from lexbuild.errors import LexbuildError
 from lexbuild.methods.encoding.encoder import Layers
 from lexbuild.methods.nouns.lstm import Sizes, train_classifier
 from lexbuild.pipeline import noun_paper
-from lexbuild.settings import XLMR_ENCODER
+from training.hub import MINILM
 
 SENTENCE = "Le chien du ministre a renversé la bouteille pendant la réunion."
 WEEKS = "Le ministre est resté trois semaines."
@@ -155,7 +155,7 @@ def test_checking_seeds_reports_each_kind_of_fault(demo, tmp_path):
 
 def test_the_seeds_recipe_adds_a_users_inventory_to_the_other_two(demo_copy, tmp_path):
     (tmp_path / "seeds.txt").write_text(OWN_SEEDS, encoding="utf-8")
-    demo_copy.build(recipe="seeds", seeds=str(tmp_path / "seeds.txt"))
+    demo_copy.build(recipe="seeds", encoder=MINILM.name, seeds=str(tmp_path / "seeds.txt"))
     found = [best(demo_copy, "député", inventory) for inventory in ("custom", "fine", "six")]
     assert found == ["living", "person", "ANI"]
     text = demo_copy.sql("SELECT sentence FROM noun_example WHERE lemma = 'député'")[0]["sentence"]
@@ -183,7 +183,7 @@ def test_the_paper_recipe_tags_with_its_lstms(demo_copy, tagged_file, monkeypatc
     cached = Layers.choose(12, every_layer=False)
     monkeypatch.setattr(Layers, "choose", lambda *_: cached)
     demo_copy.build(
-        recipe="paper", encoder=XLMR_ENCODER, paper_examples=256, paper_labels=str(tagged_file)
+        recipe="paper", encoder=MINILM.name, paper_examples=256, paper_labels=str(tagged_file)
     )
     noun = demo_copy.nouns.context("Le [ministre] parle.")
     assert list(noun.context) == list(noun.lexical) == ["ANI", "NAT", "MAN", "INF", "DYN", "STA"]

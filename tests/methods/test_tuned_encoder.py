@@ -1,14 +1,19 @@
 """The default encoder: multilingual MiniLM with the shipped difference."""
 
+import re
+
 import numpy as np
 import pytest
 import torch
+from sklearn.metrics.pairwise import paired_cosine_distances
 from transformers import AutoModel
 
 from lexbuild import LexbuildError
+from lexbuild.methods.encoding import tuned_checkpoint
 from lexbuild.methods.encoding.definitions import encode_definitions
 from lexbuild.methods.encoding.encoder import Encoder
 from lexbuild.methods.encoding.identity import same_vectors
+from lexbuild.methods.encoding.pieces import Splitter
 from lexbuild.methods.encoding.tuned import TUNED_FILE, Tuning, is_tuned, shipped_tuning
 from lexbuild.model.vectors import Target
 from lexbuild.settings import TUNED_ENCODER, read_settings
@@ -58,10 +63,61 @@ def test_the_name_on_the_hub_gives_the_untuned_model(exact):
     assert is_tuned(exact.key)
     assert not is_tuned(untuned.key)
     assert not same_vectors(exact.key, untuned.key)
-    # Its tokenizer's file asks to pad texts to one length, and to cut them at 128 pieces.
-    alone = untuned.encode([TEXT], [WORDS])
-    beside_a_longer_text = untuned.encode([TEXT, TEXT * 30], [WORDS, WORDS])
-    np.testing.assert_allclose(beside_a_longer_text[:2], alone, atol=5e-3)
+
+
+@pytest.mark.slow
+def test_the_default_precision_stays_close_in_any_script(exact):
+    texts = [TEXT, "Le 3/4/1999, [SIC] 12 500 € VOLÉS !", "Он украл часы.", "他偷了我的手表。"]
+    words = [[Target(start, start + 2, pos) for start in (0, 5) for pos in ("VERB", "NOUN")]] * 4
+    fast = Encoder(TUNED_ENCODER, device="cpu").encode(texts, words)
+    assert paired_cosine_distances(fast, exact.encode(texts, words)).max() < 0.02
+
+
+@pytest.mark.slow
+def test_prepared_weights_are_read_back_and_made_again_if_damaged(tmp_path, monkeypatch):
+    monkeypatch.setattr(tuned_checkpoint, "user_cache_path", lambda _: tmp_path)
+    checkpoint, made = tuned_checkpoint.TunedCheckpoint(shipped_tuning()), []
+
+    def prepare():
+        made.append({"layer": torch.arange(3)})
+        return made[-1]
+
+    for _ in range(2):
+        assert checkpoint.int8_weights(prepare)["layer"].tolist() == [0, 1, 2]
+    assert len(made) == 1
+    (file,) = tmp_path.glob("encoders/*")
+    file.write_bytes(file.read_bytes()[:-1])
+    assert checkpoint.int8_weights(prepare)["layer"].tolist() == [0, 1, 2]
+    assert len(made) == 2
+
+
+@pytest.mark.slow
+def test_pieces_lie_at_the_same_places_in_a_few_texts_as_in_many(exact):
+    # The third gains as many characters from its ellipsis as it loses spaces.
+    texts = [TEXT, "Il ﬁnit l'œuvre.", "Oui… un   ver.", "Un 𒀀𒀀 ici.", "a\u200d b", "\u200d", ""]
+    tokenizer = exact.checkpoint.piece_tokenizer
+    for of_few, of_many in zip(tokenizer.split(texts), tokenizer.split(texts * 10), strict=True):
+        assert of_many.tolist() == of_few.tolist() * 10
+
+
+@pytest.mark.slow
+def test_a_word_has_the_pieces_that_it_had_in_training(exact):
+    text = "Il écrit qu'Œdipe a ôté 12 œufs à l'Ÿ."
+    pieces = MINILM.tokenizer().encode(text, add_special_tokens=False)
+    words = [word.span() for word in re.finditer(r"\w+", text)]
+    windows = Splitter(exact.checkpoint.piece_tokenizer, 256).windows([text], [words])
+    assert "▁" in pieces.tokens
+    assert windows.pieces[1:-1].tolist() == pieces.ids
+    assert (windows.firsts - 1).tolist() == [pieces.char_to_token(start) for start, _ in words]
+
+
+def test_a_model_that_cannot_be_fetched_says_what_to_do(monkeypatch):
+    def refuse(*_, **__):
+        raise OSError("There is no network.")
+
+    monkeypatch.setattr(tuned_checkpoint, "hf_hub_download", refuse)
+    with pytest.raises(LexbuildError, match="Install without a network"):
+        Encoder(TUNED_ENCODER)
 
 
 @pytest.mark.slow

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from dataclasses import asdict
 from pathlib import Path
 from typing import get_args
 from zipfile import ZipFile
@@ -12,7 +13,10 @@ from sqlalchemy import create_engine
 
 from lexbuild import Held, Lexicon
 from lexbuild.curation import changes
+from lexbuild.methods.encoding.identity import EncoderIdentity
+from lexbuild.settings import XLMR_ENCODER, Settings
 from lexbuild.store import schema
+from lexbuild.web import rebuilding
 
 pytestmark = pytest.mark.slow
 
@@ -82,6 +86,18 @@ def test_every_view_and_the_release_show_what_they_showed(old):
     for descent in SHOWN["lexicon"]["sense_lineage"]:
         if descent["kind"] == "merge":
             assert successor(old, descent["sense_id"]) == descent["successor_id"]
+
+
+def test_the_old_lexicon_reads_new_text_with_its_own_encoder_until_it_is_rebuilt(old, tmp_path):
+    with old.database.snapshot() as connection:
+        model = old.model(connection)
+    assert model.encoder.name == XLMR_ENCODER
+    assert model.encoder.identity.is_comparable_with(EncoderIdentity.from_key(model.build.encoder))
+
+    # The workbench repeats an encoder that was chosen, but not the one that was the default.
+    option, file = f"--encoder={XLMR_ENCODER}", tmp_path / "headwords.txt"
+    assert option not in rebuilding._options_for(model.build.settings, file)
+    assert option in rebuilding._options_for(asdict(Settings(encoder=XLMR_ENCODER)), file)
 
 
 def written_by_editors(lexicon):

@@ -12,14 +12,14 @@ import torch
 from huggingface_hub import try_to_load_from_cache
 from platformdirs import user_cache_path
 from safetensors import SafetensorError
-from safetensors.torch import load_file
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging
 
 from lexbuild.errors import LexbuildError
 from lexbuild.files import replacing
 from lexbuild.methods.encoding.identity import REVISION_DIGITS, XLMR_COMMIT, XLMR_CONTENT
-from lexbuild.methods.encoding.networks import can_pack, plain_names
+from lexbuild.methods.encoding.networks import can_pack, plain_names, read_weights
+from lexbuild.methods.encoding.tokenizers import HubTokenizer, mismatch
 from lexbuild.settings import XLMR_ENCODER
 
 # Models round their table of embeddings up, and tokenizers add a few pieces that no text has.
@@ -37,12 +37,12 @@ _SAMPLE_TEXT = "L'État a voté 12 lois, and the river rose."
 class Checkpoint:
     """Only the configuration is read at first. The rest is loaded when it is asked for."""
 
-    def __init__(self, name: str, commit: str | None = None) -> None:
+    def __init__(self, name: str) -> None:
         logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         self.is_folder = Path(name).is_dir()
         self.name = str(Path(name).absolute()) if self.is_folder else name
-        self._commit = XLMR_COMMIT if self.name == XLMR_ENCODER else commit
+        self._commit = XLMR_COMMIT if self.name == XLMR_ENCODER else None
         self.config = self._load(AutoConfig)
         if self.is_folder:
             self.folder = Path(self.name)
@@ -104,14 +104,12 @@ class Checkpoint:
             raise self._no_offsets()
         unused = self.config.vocab_size - len(tokenizer)
         if not -_MOST_EXTRA_PIECES <= unused <= _MOST_UNUSED_EMBEDDINGS:
-            raise self.mismatch()
+            raise mismatch(self.name, self.config.vocab_size)
         return tokenizer
 
-    def mismatch(self) -> LexbuildError:
-        return LexbuildError(
-            f"The tokenizer of {self.name} does not belong to its model, which knows "
-            f"{self.config.vocab_size:,} pieces. Copy both from the same place."
-        )
+    @cached_property
+    def piece_tokenizer(self) -> HubTokenizer:
+        return HubTokenizer(self.tokenizer)
 
     def model(self, dtype: torch.dtype = torch.float32) -> Any:
         """The encoder as transformers runs it, without any decoder."""
@@ -124,10 +122,7 @@ class Checkpoint:
         file = self.folder / "model.safetensors"
         if not file.exists():
             return plain_names(self._load(AutoModel).state_dict())
-        try:
-            return plain_names(load_file(file))
-        except SafetensorError as error:
-            raise LexbuildError(f"{file} is damaged or incomplete: {error}") from None
+        return read_weights(file)
 
     def _load(self, loader: Any, **options: Any) -> Any:
         # The cache is tried first, so that a model is not updated behind the cached vectors' back.

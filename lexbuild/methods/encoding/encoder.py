@@ -4,22 +4,41 @@ import platform
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+from torch.nn import functional
 
 from lexbuild.errors import LexbuildError
-from lexbuild.methods.encoding.checkpoint import Checkpoint
 from lexbuild.methods.encoding.devices import attention_for_varying_shapes, choose_device
 from lexbuild.methods.encoding.identity import EncoderIdentity
-from lexbuild.methods.encoding.int8 import CALIBRATION
-from lexbuild.methods.encoding.networks import Network, PackedNetwork, PaddedNetwork, can_pack
+from lexbuild.methods.encoding.int8 import (
+    fixed_scale_linears,
+    measure_linears,
+    prepare_fixed_scales,
+    row_scaled_linears,
+)
+from lexbuild.methods.encoding.networks import (
+    Linears,
+    Network,
+    PackedNetwork,
+    PaddedNetwork,
+    Weights,
+    can_pack,
+    exact_linears,
+)
 from lexbuild.methods.encoding.pieces import Splitter, Windows
+from lexbuild.methods.encoding.tokenizers import mismatch
 from lexbuild.methods.encoding.tuned import shipped_tuning
+from lexbuild.methods.encoding.tuned_checkpoint import TunedCheckpoint
 from lexbuild.model.vectors import Target, Vectors
 from lexbuild.settings import TUNED_ENCODER, Settings
+
+if TYPE_CHECKING:
+    from lexbuild.methods.encoding.checkpoint import Checkpoint
 
 _LONGEST_WINDOW = 256
 _TEXTS_SPLIT_AT_ONCE = 4000
@@ -60,16 +79,14 @@ class Encoder:
     def __init__(
         self, name: str, precision: str = "auto", device: str = "auto", every_layer: bool = False
     ) -> None:
+        self.checkpoint = _open_checkpoint(name)
+        self.name = self.checkpoint.name
+        self.config = self.checkpoint.config
         self.tuning = shipped_tuning() if name == TUNED_ENCODER else None
         if self.tuning:
-            self.checkpoint = Checkpoint(self.tuning.base_model, self.tuning.base_revision)
-            self.name = name
             self.layers = Layers(verb=self.tuning.verb_layers, noun=self.tuning.noun_layers)
         else:
-            self.checkpoint = Checkpoint(name)
-            self.name = self.checkpoint.name
-            self.layers = Layers.choose(self.checkpoint.config.num_hidden_layers, every_layer)
-        self.config = self.checkpoint.config
+            self.layers = Layers.choose(self.config.num_hidden_layers, every_layer)
         self.device = choose_device(device)
         self.packed = can_pack(self.config)
         self.precision = self._choose_precision(precision)
@@ -107,7 +124,7 @@ class Encoder:
         return EncoderIdentity(
             name=self.name,
             revision=self.checkpoint.revision,
-            content=self.tuning.digest if self.tuning else self.checkpoint.content,
+            content=self.checkpoint.content,
             verb_layers=f"{self.layers.verb[0]}-{self.layers.verb[-1]}",
             noun_layers=f"{self.layers.noun[0]}-{self.layers.noun[-1]}",
             precision=self.precision,
@@ -135,10 +152,8 @@ class Encoder:
         vectors = np.empty((len(is_verb), self.config.hidden_size), np.float16)
         if not len(vectors):
             return vectors
-        if masked and self.checkpoint.tokenizer.mask_token_id is None:
+        if masked and self.checkpoint.piece_tokenizer.mask is None:
             raise LexbuildError(f"The encoder {self.name} has no mask token to hide a word with.")
-        if self.tuning:  # It was trained on straight apostrophes.
-            texts = [text.replace("’", "'") for text in texts]
         # Both are loaded here, before any thread asks for them.
         splitter, network = self._splitter, self._network
 
@@ -146,7 +161,7 @@ class Encoder:
             part = slice(first_text, first_text + _TEXTS_SPLIT_AT_ONCE)
             windows = splitter.windows(texts[part], targets[part], masked)
             if windows.pieces.max(initial=0) >= self.config.vocab_size:
-                raise self.checkpoint.mismatch()
+                raise mismatch(self.name, self.config.vocab_size)
             earlier_words = sum(len(words) for words in targets[:first_text])
             return windows._replace(rows=windows.rows + earlier_words)
 
@@ -154,7 +169,8 @@ class Encoder:
             vectors[batch.rows] = self._pool(network, batch, is_verb[batch.rows])
 
         # The next texts are split while the device is busy.
-        with ThreadPoolExecutor(1) as ahead:
+        # NumPy's products are small, and its threads would only wait for each other.
+        with ThreadPoolExecutor(1) as ahead, threadpool_limits(1, "blas"):
             for windows in ahead.map(split, range(0, len(texts), _TEXTS_SPLIT_AT_ONCE)):
                 self._run(fill, windows)
         return vectors
@@ -189,8 +205,8 @@ class Encoder:
         means = torch.segment_reduce(mixed, "mean", lengths=counts)
         if self.tuning:
             weight, bias = map(self._on_device, self.tuning.verb_map)
-            verbs = self._on_device(is_verb)
-            means[verbs] = means[verbs] @ weight.T + bias
+            as_verbs = functional.linear(means, weight, bias)
+            means = torch.where(self._on_device(is_verb)[:, None], as_verbs, means)
         words = (means * self._range_scale).half()
         if not words.isfinite().all():
             raise LexbuildError(f"The encoder {self.name} overflows in {self.precision}.")
@@ -224,7 +240,7 @@ class Encoder:
         positions = getattr(self.config, "max_position_embeddings", None)
         if positions:
             longest = min(longest, positions - 2)  # RoBERTa never uses its first two positions.
-        return Splitter(self.checkpoint.tokenizer, longest)
+        return Splitter(self.checkpoint.piece_tokenizer, longest)
 
     @cached_property
     def _network(self) -> Network:
@@ -234,22 +250,36 @@ class Encoder:
             raise self._too_little_memory() from None
 
     def _padded_network(self) -> PaddedNetwork:
+        assert not isinstance(self.checkpoint, TunedCheckpoint), "the tuned encoder is packed"
         model = self.checkpoint.model(_DTYPES[self.precision])
         return PaddedNetwork(model.to(self.device).eval(), depth=self.layers.top)
 
     def _packed_network(self) -> PackedNetwork:
-        weights = {}
-        for name, tensor in self.checkpoint.bert_weights().items():
-            difference = self.tuning.difference(name) if self.tuning else None
-            tuned = tensor if difference is None else tensor + torch.from_numpy(difference)
-            weights[name] = tuned.to(self.device, _DTYPES[self.precision])
-        network = PackedNetwork(weights, self.config, depth=self.layers.top)
-        if self.precision == "int8":
-            any_word = [Target(start=0, end=1, pos="NOUN")]
-            typical = [self._splitter.windows([text], [any_word]).pieces for text in CALIBRATION]
-            lengths = [len(pieces) for pieces in typical]
-            network.quantise(torch.from_numpy(np.concatenate(typical)), lengths)
-        return network
+        depth = self.layers.top
+        linears: Sequence[Linears]
+        if self.precision != "int8":
+            weights = self._weights()
+            linears = exact_linears(weights, depth)
+        elif isinstance(self.checkpoint, TunedCheckpoint):
+            weights = self.checkpoint.int8_weights(self._prepare_int8_layers)
+            linears = fixed_scale_linears(weights, depth)
+        else:
+            weights = self._weights()
+            measured = measure_linears(weights, self.config, depth, self._splitter)
+            linears = row_scaled_linears(measured)
+        return PackedNetwork(weights, self.config, linears)
+
+    def _weights(self) -> Weights:
+        return {
+            name: tensor.to(self.device, _DTYPES[self.precision])
+            for name, tensor in self.checkpoint.bert_weights().items()
+        }
+
+    def _prepare_int8_layers(self) -> Weights:
+        weights = self._weights()
+        measured = measure_linears(weights, self.config, self.layers.top, self._splitter)
+        norms = {name: tensor for name, tensor in weights.items() if "LayerNorm" in name}
+        return prepare_fixed_scales(measured) | norms
 
     def _choose_precision(self, asked: str) -> str:
         on_cpu = self.device.type == "cpu"
@@ -265,6 +295,14 @@ class Encoder:
         if has_int8:
             return "int8"
         return "bf16" if torch.cpu._is_avx512_bf16_supported() else "fp32"
+
+
+def _open_checkpoint(name: str) -> "Checkpoint | TunedCheckpoint":
+    if name == TUNED_ENCODER:
+        return TunedCheckpoint(shipped_tuning())
+    from lexbuild.methods.encoding.checkpoint import Checkpoint  # It imports transformers.
+
+    return Checkpoint(name)
 
 
 def _share(layer: int, averaged: range) -> float:

@@ -1,18 +1,24 @@
 """Run a transformer over word pieces, and return chosen pieces' states at each layer."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple, Protocol
+from pathlib import Path
+from typing import Any, Protocol
 
 import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from lexbuild.methods.encoding.int8 import Int8Linear
+from lexbuild.errors import LexbuildError
+from lexbuild.methods.encoding.attention import Group, attend
 
 Weights = Mapping[str, Tensor]
+Linears = Mapping[str, Callable[[Tensor], Tensor]]
+"""One layer's products, exact or in int8, under the names that `exact_linears` gives."""
 
 _BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 _ENCODER_WEIGHT = re.compile(r"(?:^|\.)(?P<plain>(?:embeddings|encoder)\..*)")
@@ -39,6 +45,14 @@ def plain_names(weights: Weights) -> Weights:
     return renamed
 
 
+def read_weights(file: Path) -> Weights:
+    """Under their plain names. The file is mapped, so only what is used of it is ever read."""
+    try:
+        return plain_names(load_file(file))
+    except SafetensorError as error:
+        raise LexbuildError(f"{file} is damaged or incomplete: {error}") from None
+
+
 class Network(Protocol):
     def states(self, pieces: Tensor, lengths: list[int], wanted: Tensor) -> Iterator[Tensor]:
         """Yield the states of the `wanted` pieces: their embeddings, then one for each layer.
@@ -63,27 +77,53 @@ class PaddedNetwork:
         return (state[real][wanted] for state in output.hidden_states[: self.depth + 1])
 
 
-class _Group(NamedTuple):
-    """Consecutive windows of one length, whose attention is computed together."""
+class Linear:
+    """A product with one matrix, or with several that are stacked, and perhaps GELU after it."""
 
-    windows: int
-    length: int
+    def __init__(self, weights: Weights, *names: str, gelu: bool = False) -> None:
+        self.weight = torch.cat([weights[f"{name}.weight"] for name in names])
+        self.bias = torch.cat([weights[f"{name}.bias"] for name in names])
+        self.gelu = gelu
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        product = functional.linear(rows, self.weight, self.bias)
+        return functional.gelu(product) if self.gelu else product
+
+
+def exact_linears(weights: Weights, depth: int) -> list[dict[str, Linear]]:
+    """The four products of each layer, by name. One serves for Q, K and V."""
+    layers = []
+    for number in range(depth):
+        prefix = f"encoder.layer.{number}."
+        attention = [f"{prefix}attention.self.{part}" for part in ("query", "key", "value")]
+        layers.append(
+            {
+                "project": Linear(weights, *attention),
+                "merge": Linear(weights, f"{prefix}attention.output.dense"),
+                "expand": Linear(weights, f"{prefix}intermediate.dense", gelu=True),
+                "contract": Linear(weights, f"{prefix}output.dense"),
+            }
+        )
+    return layers
 
 
 class PackedNetwork:
-    """A BERT-like encoder with no padding, no unused layer and one product for Q, K and V."""
+    """A BERT-like encoder with no padding, and only as many layers as it is given products for."""
 
-    def __init__(self, weights: Weights, config: Any, depth: int) -> None:
+    def __init__(self, weights: Weights, config: Any, linears: Sequence[Linears]) -> None:
         self.words = weights["embeddings.word_embeddings.weight"]
         self.segment = weights["embeddings.token_type_embeddings.weight"][0]
         first_position = 0 if config.model_type == "bert" else config.pad_token_id + 1
         self.positions = weights["embeddings.position_embeddings.weight"][first_position:]
         self.norm = _LayerNorm(weights, "embeddings.", config)
-        self.layers = [_Layer(weights, f"encoder.layer.{n}.", config) for n in range(depth)]
+        self.layers = [
+            _Layer(weights, f"encoder.layer.{number}.", config, of_layer)
+            for number, of_layer in enumerate(linears)
+        ]
 
     def states(self, pieces: Tensor, lengths: list[int], wanted: Tensor) -> Iterator[Tensor]:
         groups = [
-            _Group(windows=len(list(same)), length=length) for length, same in groupby(lengths)
+            Group(windows=len(list(same)), length=length) for length, same in groupby(lengths)
         ]
         positions = torch.cat(
             [self.positions[: group.length].repeat(group.windows, 1) for group in groups]
@@ -95,39 +135,6 @@ class PackedNetwork:
             yield state[wanted]
         # No later layer attends to the other pieces, so the last one leaves them out.
         yield self.layers[-1](state, groups, wanted)
-
-    def quantise(self, typical: Tensor, lengths: list[int]) -> None:
-        """Switch to int8, measuring each product's input on some typical pieces."""
-        for layer in self.layers:
-            layer.start_measuring()
-        list(self.states(typical, lengths, wanted=torch.arange(len(typical))))
-        for layer in self.layers:
-            layer.switch_to_int8()
-
-
-class _Linear:
-    """A product with one matrix, or with several that are stacked."""
-
-    def __init__(self, weights: Weights, *names: str) -> None:
-        self.weight = torch.cat([weights[f"{name}.weight"] for name in names])
-        self.bias = torch.cat([weights[f"{name}.bias"] for name in names])
-
-    def __call__(self, rows: Tensor) -> Tensor:
-        return functional.linear(rows, self.weight, self.bias)
-
-
-class _MeasuredLinear:
-    """Computes as the exact product does, and keeps its input to make an int8 one from."""
-
-    def __init__(self, exact: _Linear) -> None:
-        self.exact = exact
-
-    def __call__(self, rows: Tensor) -> Tensor:
-        self.input = rows
-        return self.exact(rows)
-
-    def in_int8(self) -> Int8Linear:
-        return Int8Linear(self.exact.weight, self.exact.bias, typical_input=self.input)
 
 
 class _LayerNorm:
@@ -143,41 +150,15 @@ class _LayerNorm:
 
 
 class _Layer:
-    def __init__(self, weights: Weights, prefix: str, config: Any) -> None:
-        attention = [f"{prefix}attention.self.{part}" for part in ("query", "key", "value")]
-        self.exact = {
-            "project": _Linear(weights, *attention),
-            "merge": _Linear(weights, f"{prefix}attention.output.dense"),
-            "expand": _Linear(weights, f"{prefix}intermediate.dense"),
-            "contract": _Linear(weights, f"{prefix}output.dense"),
-        }
-        self.linears: Mapping[str, Callable[[Tensor], Tensor]] = self.exact
+    def __init__(self, weights: Weights, prefix: str, config: Any, linears: Linears) -> None:
+        self.linears = linears
         self.heads = config.num_attention_heads
         self.first_norm = _LayerNorm(weights, f"{prefix}attention.output.", config)
         self.second_norm = _LayerNorm(weights, f"{prefix}output.", config)
 
-    def __call__(self, state: Tensor, groups: list[_Group], wanted: Tensor | slice) -> Tensor:
+    def __call__(self, state: Tensor, groups: list[Group], wanted: Tensor | slice) -> Tensor:
         """The next state of the `wanted` rows."""
-        sizes = [group.windows * group.length for group in groups]
-        projected = torch.split(self.linears["project"](state), sizes)
-        attended = torch.cat(
-            [self._attend(rows, group) for rows, group in zip(projected, groups, strict=True)]
-        )
+        attended = attend(self.linears["project"](state), groups, self.heads)
         state = self.first_norm(self.linears["merge"](attended[wanted]).add_(state[wanted]))
-        expanded = functional.gelu(self.linears["expand"](state))
+        expanded = self.linears["expand"](state)
         return self.second_norm(self.linears["contract"](expanded).add_(state))
-
-    def start_measuring(self) -> None:
-        self.measured = {name: _MeasuredLinear(linear) for name, linear in self.exact.items()}
-        self.linears = self.measured
-
-    def switch_to_int8(self) -> None:
-        self.linears = {name: linear.in_int8() for name, linear in self.measured.items()}
-        del self.exact, self.measured  # Frees the weights in full precision.
-
-    def _attend(self, projected: Tensor, group: _Group) -> Tensor:
-        by_head = projected.view(group.windows, group.length, 3, self.heads, -1)
-        # Each of the three is indexed by window, head, piece and channel.
-        query, key, value = by_head.permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(query, key, value)
-        return attended.transpose(1, 2).reshape(len(projected), -1)

@@ -8,9 +8,8 @@ from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Integers = NDArray[np.int64]
+from lexbuild.methods.encoding.tokenizers import Integers, Tokenizer
 
 Spans = Sequence[Sequence[Sequence[Any]]]
 """For each text, its words. A word's first two fields are its start and end, in characters."""
@@ -76,16 +75,10 @@ class _Words(NamedTuple):
 
 
 class Splitter:
-    def __init__(self, tokenizer: Any, longest: int) -> None:
+    def __init__(self, tokenizer: Tokenizer, longest: int) -> None:
         self.tokenizer = tokenizer
-        # The special pieces that the tokenizer puts before and after a text, such as <s> and </s>.
-        framed = tokenizer("a", return_special_tokens_mask=True)
-        ordinary = np.flatnonzero(np.array(framed["special_tokens_mask"]) == 0)
-        # A tokenizer's file may ask it to pad or to cut the texts, which windows do better.
-        tokenizer.backend_tokenizer.no_padding()
-        tokenizer.backend_tokenizer.no_truncation()
-        self.opening: list[int] = framed["input_ids"][: ordinary[0]]
-        self.closing: list[int] = framed["input_ids"][ordinary[-1] + 1 :]
+        self.opening = tokenizer.opening
+        self.closing = tokenizer.closing
         self.room = longest - len(self.opening) - len(self.closing)
 
     def windows(self, texts: Sequence[str], spans: Spans, masked: bool = False) -> Windows:
@@ -115,7 +108,7 @@ class Splitter:
         within_window = (words.first - start)[rows]
         firsts = _starts_of(lengths)[window_of_word] + len(self.opening) + within_window
         if masked:
-            pieces[firsts] = self.tokenizer.mask_token_id
+            pieces[firsts] = self.tokenizer.mask
         counts = np.minimum(words.size[rows], self.room - within_window)
         return Windows(pieces=pieces, lengths=lengths, rows=rows, firsts=firsts, counts=counts)
 
@@ -148,16 +141,12 @@ class Splitter:
 
         A word has the pieces that overlap it, or the nearest one if the tokenizer dropped it.
         """
-        split = self.tokenizer.backend_tokenizer.encode_batch(texts, add_special_tokens=False)
-        # A text of which the tokenizer keeps nothing gets one unknown piece.
-        ids = [text.ids or [self.tokenizer.unk_token_id] for text in split]
-        offsets = chain.from_iterable(text.offsets or [(0, 0)] for text in split)
-        sizes = np.fromiter(map(len, ids), np.int64)
+        ids, piece_starts, piece_ends, sizes = self.tokenizer.split(texts)
 
         # Each text's characters are numbered far past the last one's, so one search serves all.
         shifts = np.arange(len(texts)) * _PAST_ANY_TEXT
-        piece_spans = np.fromiter(chain.from_iterable(offsets), np.int64).reshape(-1, 2)
-        piece_starts, piece_ends = piece_spans.T + np.repeat(shifts, sizes)
+        piece_shifts = np.repeat(shifts, sizes)
+        piece_starts, piece_ends = piece_starts + piece_shifts, piece_ends + piece_shifts
         text = np.repeat(np.arange(len(texts)), [len(words) for words in spans])
         words = list(chain.from_iterable(spans))
         word_starts = np.array([word[0] for word in words], np.int64) + shifts[text]
@@ -174,7 +163,7 @@ class Splitter:
             size=np.maximum(end - first, 1),
             hidden=np.zeros_like(first),
         )
-        return np.fromiter(chain.from_iterable(ids), np.int64), aligned
+        return ids, aligned
 
 
 def _starts_of(lengths: Integers) -> Integers:
