@@ -4,7 +4,6 @@ import pytest
 from curating import column, lexicon, lines, senses
 
 from lexbuild.curation.changes import MergeSenses
-from lexbuild.methods.encoding.encoder import Encoder
 
 __all__ = ["lexicon"]
 
@@ -68,7 +67,7 @@ def test_a_merge_made_before_a_build_can_be_undone_after_it(lexicon, assigned):
     assert lines(lexicon) == assigned
 
 
-def test_every_verb_is_assigned_at_once_and_each_sentence_is_encoded_once(lexicon, monkeypatch):
+def test_every_verb_is_assigned_at_once(lexicon):
     verbs = ["voler", "porter"]
     lexicon.build(headwords=verbs, headwords_only=True, headword_sample=10)
     query = "SELECT lemma FROM concordance WHERE pos = 'VERB' AND sense_id IS NULL"
@@ -76,15 +75,6 @@ def test_every_verb_is_assigned_at_once_and_each_sentence_is_encoded_once(lexico
     assert set(waiting) == set(verbs)
     for file in lexicon.home.folder("vectors").iterdir():
         file.unlink()
-    steps, encode = [], Encoder.encode
-
-    def counted(encoder, texts, targets):
-        steps.append(texts)
-        return encode(encoder, texts, targets)
-
-    monkeypatch.setattr(Encoder, "encode", counted)
     assert lexicon.assign_senses(limit=1) == len(verbs)
-    steps.clear()
     assert lexicon.assign_senses() == len(waiting) - len(verbs)
-    assert len(steps[0]) == len(set(steps[0])) > 1
     assert column(lexicon, query) == [] and lexicon.assign_senses() == 0

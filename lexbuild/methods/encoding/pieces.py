@@ -108,6 +108,7 @@ class Splitter:
         within_window = (words.first - start)[rows]
         firsts = _starts_of(lengths)[window_of_word] + len(self.opening) + within_window
         if masked:
+            assert self.tokenizer.mask is not None, "the encoder checks that it has a mask"
             pieces[firsts] = self.tokenizer.mask
         counts = np.minimum(words.size[rows], self.room - within_window)
         return Windows(pieces=pieces, lengths=lengths, rows=rows, firsts=firsts, counts=counts)

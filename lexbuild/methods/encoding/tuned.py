@@ -7,7 +7,7 @@ read its states, and the constants that were fitted with them.
 import json
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +42,7 @@ class Tuning:
     def __init__(self, path: Path) -> None:
         self.path = path
         try:
-            self._file = safe_open(path, "numpy")
+            self._file: Any = safe_open(path, "numpy")
         except (OSError, SafetensorError) as error:
             raise LexbuildError(
                 f"{path} is missing or damaged ({error}). Install lexbuild again."
