@@ -78,7 +78,7 @@ def induce_set(trials: Trials, name: str, constants: Constants) -> Iterator[Outc
 
 def measure(trials: Trials, constants: Constants) -> Figures:
     outcomes = {name: list(induce_set(trials, name, constants)) for name in trials.sets}
-    figures = {}
+    figures: Figures = {}
     for name in _WITH_SENSES:
         score = score_senses(trials.sets[name].key, _senses_by_token(outcomes[name]))
         figures |= {f"{name}_bcubed": score.bcubed, f"{name}_ari": score.ari}
@@ -119,7 +119,8 @@ def judge_senses(trials: Trials, constants: Constants) -> JudgedSenses:
 
 def sureness_figures(trials: Trials, constants: Constants) -> Figures:
     """How often a line has its sense's main meaning, if it may be an example and if it may not."""
-    sure, unsure = [], []
+    sure: list[bool] = []
+    unsure: list[bool] = []
     for name in _WITH_SENSES:
         for outcome in induce_set(trials, name, constants):
             points, clusters = outcome.contexts.points, outcome.clusters

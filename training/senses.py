@@ -71,7 +71,7 @@ def encode_sets(
     """The vectors are kept in `work`, under the digest of the weights."""
     path = work / f"verb_vectors_{encoder.identity.content}.pickle"
     if not path.exists():
-        texts = {}
+        texts: dict[Occurrence, str] = {}
         for labelled in sets.values():
             for verb in labelled.verbs:
                 texts |= {one: labelled.sentences[one.sentence_id].text for one in verb.occurrences}

@@ -8,6 +8,9 @@ import numpy as np
 from lexbuild.methods.senses.constants import Constants
 from lexbuild.model.vectors import Vectors
 
+# An untuned encoder also parts tenses and topics, so its senses have to be farther apart.
+_UNTUNED_ALLOWANCE = 1.2
+
 
 class Space(NamedTuple):
     """Each build stores its own, so that it can be read whatever later builds do."""
@@ -50,7 +53,8 @@ def standardised_space(lemmas: Sequence[Vectors]) -> Space:
     vectors = np.vstack(lemmas, dtype=np.float32)
     scales = 1 / (vectors.std(axis=0) + 1e-6)
     space = Space(centre=vectors.mean(axis=0), projection=np.diag(scales), spread=np.array(1.0))
-    return space._replace(spread=np.array(usual_distance([space.project(own) for own in lemmas])))
+    spread = usual_distance([space.project(own) for own in lemmas])
+    return space._replace(spread=np.array(_UNTUNED_ALLOWANCE * spread))
 
 
 def usual_distance(lemmas: Sequence[Vectors]) -> float:
