@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from lexbuild.curation.conflicts import Versions
     from lexbuild.curation.importing import EditedRow
     from lexbuild.curation.removal import Removed
+    from lexbuild.curation.sense_import import Imported
     from lexbuild.curation.service import Outcome
+    from lexbuild.dictionary_api import Dictionaries
     from lexbuild.exchange.exporting import Exported
     from lexbuild.model.changes import Change
     from lexbuild.noun_api import Nouns
@@ -77,6 +79,12 @@ class Lexicon:
         from lexbuild.verb_api import Verbs
 
         return Verbs(self.database, load_model=self.model)
+
+    @property
+    def dictionaries(self) -> "Dictionaries":
+        from lexbuild.dictionary_api import Dictionaries
+
+        return Dictionaries(self.database, self.progress)
 
     def cluster(self, scheduler: str | None) -> AbstractContextManager[None]:
         """Within this block, parsing and building run on the workers of a Dask scheduler."""
@@ -236,11 +244,15 @@ class Lexicon:
         author: str | None = None,
         encoding: str = "utf-8",
         preview: bool = False,
-    ) -> "Outcome":
-        """Add the senses of a table with the columns lemma, id, gloss and examples."""
-        from lexbuild.curation.dictionary import import_dictionary
+        *,
+        skip_bad_rows: bool = False,
+        credit: str | None = None,
+    ) -> "Imported":
+        """Make a dictionary's senses the lexicon's own, with their examples and frames."""
+        from lexbuild.curation.sense_import import ImportOptions, import_dictionary
 
-        return import_dictionary(self.database, Path(path).expanduser(), author, encoding, preview)
+        options = ImportOptions(encoding, preview, skip_bad_rows, credit)
+        return import_dictionary(self.database, Path(path), author, options, self.progress)
 
     def assign_senses(self, lemma: str | None = None, limit: int | None = None) -> int:
         """Give senses to the occurrences outside the sample, of one verb or all, and count them."""
@@ -288,7 +300,7 @@ class Lexicon:
         """Publish a build that was held back, or an earlier one again, with today's decisions."""
         from lexbuild.pipeline.publishing import publish_again
 
-        publish_again(self.database, build_id)
+        publish_again(self.database, build_id, self.progress)
 
     def tag(self, text: str, parser: str | None = None) -> list["Tagged"]:
         """Label plain text or CoNLL-U."""

@@ -83,6 +83,7 @@ DECLARE
         "registers": "An editor's register labels.",
         "domains": "An editor's domain labels.",
         "outside_id": "Its id in the dictionary that it was imported from.",
+        "gloss_source": "The dictionary that its gloss was taken from, and its licence.",
         "flag": "no evidence, or conflict if a build regroups its occurrences, or adds to a rejected one.",
         "version": "The id of the last decision on the sense, or 0. It detects conflicts.",
         "number": "As a dictionary prints it: 1, 1a, 1b, 2; ◆ for an idiom.",
@@ -258,6 +259,35 @@ DECLARE
         "": "Every sense id that was ever published, and what has become of it.",
         "current_sense_id": "The sense that stands for it, as current_sense gives it.",
         "state": "present, merged, verb absent, verb hidden, or absent from its verb's entry."
+    },
+    "dictionary": {
+        "": "The outside dictionaries that are kept for reference.",
+        "name": "What it is called in commands and links.",
+        "title": "What its glosses are credited to.",
+        "licence": "Its terms, as its file or the person who added it gave them.",
+        "format": "The kind of file that it was read from.",
+        "verbs": "How many verbs it has.",
+        "senses": "How many senses they have.",
+        "added_at": "When it was added."
+    },
+    "dictionary_sense": {
+        "": "The senses of verbs in the outside dictionaries.",
+        "dictionary": "The dictionary's name.",
+        "outside_id": "The sense's id in it.",
+        "headword": "The verb, or an expression that begins with it.",
+        "pronominal": "Whether the dictionary gives it with a reflexive pronoun.",
+        "gloss": "The dictionary's definition, or else its translations.",
+        "examples": "The dictionary's examples.",
+        "frames": "With optional slots in brackets, and / between alternatives."
+    },
+    "sense_link": {
+        "": "The dictionary senses that each sense is, or may be. A sense that none fits has no row.",
+        "dictionary": "The dictionary's name.",
+        "outside_id": "The id of its sense.",
+        "gloss": "The dictionary's gloss.",
+        "rank": "From 1 for the sense's best link to that dictionary.",
+        "score": "How likely the link is, from 0 to 1.",
+        "confirmed": "Whether an editor has confirmed it. The sense then has no proposed link there."
     },
     "review_queue": {
         "": "The senses that need an editor, once for each reason.",

@@ -64,7 +64,7 @@ CREATE OR REPLACE VIEW lexicon.verb_sense AS
 SELECT sense_id, lemma, rank, label, gloss, status, share, sample_size, confidence, form, reflexive,
        note, registers, domains, outside_id, flag, version,
        coalesce(number, rank::text) AS number, parent_id, translations, fields, idiom_kind,
-       idiom_frequency
+       idiom_frequency, gloss_source
 FROM lexbuild.verb_sense
 WHERE build_id = (SELECT id FROM lexbuild.published);
 
@@ -84,6 +84,20 @@ FROM lexbuild.similar_sense link
 JOIN lexbuild.verb_sense sense USING (build_id, sense_id)
 JOIN lexbuild.verb_sense other ON (other.build_id, other.sense_id) = (link.build_id, link.similar_id)
 WHERE link.build_id = (SELECT id FROM lexbuild.published) AND other.status <> 'rejected';
+
+CREATE OR REPLACE VIEW lexicon.dictionary AS
+SELECT name, title, licence, format, count(DISTINCT verb) AS verbs, count(*) AS senses, added_at
+FROM lexbuild.dictionary JOIN lexbuild.outside_sense ON dictionary_id = id
+GROUP BY id;
+
+CREATE OR REPLACE VIEW lexicon.dictionary_sense AS
+SELECT name AS dictionary, verb AS lemma, outside_id, headword, pronominal, gloss, examples, frames
+FROM lexbuild.dictionary JOIN lexbuild.outside_sense ON dictionary_id = id;
+
+CREATE OR REPLACE VIEW lexicon.sense_link AS
+SELECT sense_id, lemma, dictionary, outside_id, gloss, rank, score, confirmed
+FROM lexbuild.sense_link
+WHERE build_id = (SELECT id FROM lexbuild.published);
 
 CREATE OR REPLACE VIEW lexicon.verb_frame AS
 SELECT lemma, frame, frequency, share, voices, auxiliary, mood

@@ -31,6 +31,7 @@ COMMANDS = {
     "example": "editing.examples",
     "occurrence": "editing.occurrences",
     "entry": "editing.entries",
+    "dictionary": "dictionaries.app",
     "undo": "history.undo",
     "history": "history.history",
     "review": "history.review",

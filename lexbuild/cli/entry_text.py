@@ -9,6 +9,7 @@ from typer import style
 
 from lexbuild.languages import Language, load_language
 from lexbuild.methods.valency.pattern import group_pattern
+from lexbuild.model.dictionaries import SenseLink
 from lexbuild.model.entry import (
     Entry,
     Example,
@@ -36,14 +37,21 @@ _UNDER_SENSE = 5
 _UNDER_FRAME = 7
 
 
-def print_entries(entries: Sequence[Entry], language: str, full: bool = False) -> None:
+LinksBySense = Mapping[int, Sequence[SenseLink]]
+
+
+def print_entries(
+    entries: Sequence[Entry], language: str, full: bool = False, links: LinksBySense | None = None
+) -> None:
     for entry in entries:
-        print(entry_text(entry, language, full), end="\n\n")
+        print(entry_text(entry, language, full, links), end="\n\n")
 
 
-def entry_text(entry: Entry, language: str, full: bool = False) -> str:
+def entry_text(
+    entry: Entry, language: str, full: bool = False, links: LinksBySense | None = None
+) -> str:
     """With `full`, it has every frame and example, and all that is known of the slots."""
-    setter = _TextSetter(load_language(language), full)
+    setter = _TextSetter(load_language(language), full, links or {})
     lines = setter.verb(entry) if isinstance(entry, Verb) else setter.noun(entry)
     return "\n".join(lines)
 
@@ -51,9 +59,10 @@ def entry_text(entry: Entry, language: str, full: bool = False) -> str:
 class _TextSetter:
     """Gives the lines of an entry, wrapped to the width of the terminal."""
 
-    def __init__(self, language: Language, full: bool) -> None:
+    def __init__(self, language: Language, full: bool, links: LinksBySense) -> None:
         self.language = language
         self.full = full
+        self.links = links
         columns = shutil.get_terminal_size(fallback=(_WIDEST, 0)).columns
         self.width = max(_NARROWEST, min(_WIDEST, columns))
 
@@ -120,6 +129,9 @@ class _TextSetter:
             yield self._wrap(_UNDER_SENSE, f"({_joined(marks)})")
         if sense.gloss:
             yield self._wrap(_UNDER_SENSE, sense.gloss)
+        for link in self.links.get(sense.id, ()):
+            if self.full or link.confirmed or link.rank == 1:
+                yield self._wrap(_UNDER_SENSE, _link(link, sense))
         for remark in remarks(sense):
             yield self._wrap(_UNDER_SENSE, f"{remark.title.lower()}: {remark.text}")
         for name, value in sense.fields.items():
@@ -191,6 +203,12 @@ def _idioms(verb: Verb) -> list[str]:
         for idiom in subentries(verb)
         if idiom.sense is None
     ]
+
+
+def _link(link: SenseLink, sense: Sense) -> str:
+    verdict = "confirmed" if link.confirmed else f"suggested, {link.score:.2f}"
+    source = f"{link.dictionary} {link.outside_id} ({verdict})"
+    return source if link.gloss in (None, sense.gloss) else f"{source}: {link.gloss}"
 
 
 def _joined(parts: Sequence[str | None], separator: str = ", ") -> str:

@@ -33,7 +33,10 @@ def show(
     if as_json:
         print_records(entries)
     else:
-        print_entries(entries, lexicon.language, full)
+        links = {}
+        for entry in entries:
+            links |= lexicon.dictionaries.links(entry.lemma, release)
+        print_entries(entries, lexicon.language, full, links)
 
 
 def tag(

@@ -1,6 +1,5 @@
 """lexbuild sense."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -17,6 +16,7 @@ from lexbuild.cli.deciding import (
     pairs,
     report,
 )
+from lexbuild.cli.dictionaries import DictionaryFile, report_left_out
 from lexbuild.cli.options import Encoding, open_lexicon
 from lexbuild.errors import LexbuildError
 from lexbuild.model import changes
@@ -46,6 +46,7 @@ app.command()(outline.unnest)
 def edit(
     sense: int,
     gloss: Text = None,
+    gloss_source: Text = None,
     label: Text = None,
     note: Text = None,
     status: Annotated[str | None, typer.Option(help="approved, rejected or induced.")] = None,
@@ -58,6 +59,7 @@ def edit(
     change = changes.EditSense(
         sense,
         gloss=gloss,
+        gloss_source=gloss_source,
         label=label,
         note=note,
         status=status,
@@ -148,16 +150,28 @@ def order(senses: list[int]) -> list[Change]:
 
 @app.command("import")
 def import_dictionary(
-    table: Annotated[Path, typer.Argument(help="TSV or CSV: lemma, id, gloss, examples.")],
+    file: DictionaryFile,
+    credit: Annotated[
+        str | None, typer.Option(help="For the glosses. Default: the file's title and licence.")
+    ] = None,
+    skip_bad_rows: Annotated[
+        bool, typer.Option("--skip-bad-rows", help="Import the other rows all the same.")
+    ] = False,
     encoding: Encoding = "utf-8",
     author: Author = None,
     preview: Preview = False,
 ) -> None:
-    """Add the senses of a dictionary. At the next build their examples draw occurrences to them."""
+    """Add the senses of a dictionary. The next build gives them the occurrences that fit."""
     outcome = open_lexicon().import_dictionary(
-        table, author=author, encoding=encoding, preview=preview
+        file,
+        author=author,
+        encoding=encoding,
+        preview=preview,
+        skip_bad_rows=skip_bad_rows,
+        credit=credit,
     )
     report(outcome, preview)
+    report_left_out(file, outcome.left_out)
 
 
 @app.command()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from lexbuild.curation import naming, owners
+from lexbuild.curation import links, naming, owners
 from lexbuild.curation.checks import check_merge, complete, require_shown
 from lexbuild.curation.conflicts import Guard, Versions
 from lexbuild.curation.idiom_checks import check_distinct_idioms
@@ -62,6 +62,8 @@ class Batch:
         if isinstance(change, changes.Undo):
             self._undo_twin(entry, change)
             self._line_owners = None
+        if isinstance(change, changes.ConfirmLink) and change.adopt:
+            self.add(links.adoption(entry, change))
         if isinstance(asked, changes.AddSense) and isinstance(change, changes.AddSense):
             for text in asked.examples:
                 self.add(changes.WriteExample(change.new_sense, text))

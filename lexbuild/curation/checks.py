@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from lexbuild.curation import frame_checks, idiom_checks, noun_checks, outline_checks, splits
+from lexbuild.curation import frame_checks, idiom_checks, links, noun_checks, outline_checks, splits
 from lexbuild.curation.field_checks import tidy_translations
 from lexbuild.curation.naming import (
     find_distinct_senses,
@@ -51,7 +51,7 @@ def complete(entry: OpenEntry, change: Change, author: str) -> Change:
         require_shown(entry)
     match change:
         case changes.EditSense():
-            return _edit_sense(entry, change)
+            return links.without_stale_credit(entry, _edit_sense(entry, change))
         case changes.MergeSenses():
             return _merge(entry, change)
         case changes.SplitSense():
@@ -96,6 +96,8 @@ def complete(entry: OpenEntry, change: Change, author: str) -> Change:
             return noun_checks.set_supersenses(entry, change)
         case changes.GlossNoun():
             return noun_checks.gloss_noun(entry, change)
+        case changes.ConfirmLink() | changes.RefuseLink():
+            return links.complete_verdict(entry, change)
         case changes.EditEntry():
             return _edit_entry(entry, change)
         case changes.Undo():
@@ -121,7 +123,7 @@ def check_merge(edits: Edits, sense: int, others: Iterable[int]) -> None:
             )
 
 
-def _edit_sense(entry: OpenEntry, change: changes.EditSense) -> Change:
+def _edit_sense(entry: OpenEntry, change: changes.EditSense) -> changes.EditSense:
     written = {
         field.name: _tidy(field, getattr(change, field.name)) for field in changes.SENSE_FIELDS
     }

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from lexbuild.corpus.catalogue import choose_language
 from lexbuild.curation.counts import corrected_count
+from lexbuild.curation.links import relink
 from lexbuild.drafting.edits import Edits
 from lexbuild.drafting.nouns import draft_noun
 from lexbuild.drafting.verbs import draft_verb
@@ -73,6 +74,7 @@ def _replay_verb(connection: Connection, build_id: int, edits: Edits) -> None:
     )
     replace_verb(connection, build_id, draft_verb(evidence, edits, language))
     update_assigned_senses(connection, build_id, edits.lemma)
+    relink(connection, build_id, edits)
 
 
 def _quoted_lines(idiom_lines: Mapping[Occurrence, IdiomLine]) -> set[Occurrence]:

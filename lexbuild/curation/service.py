@@ -2,7 +2,7 @@
 
 import getpass
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -86,16 +86,23 @@ def record(
     preview: bool = False,
     *,
     settings_file: Path | None = None,
+    on_refusal: Callable[[Change, LexbuildError], None] | None = None,
 ) -> Outcome:
     """Record changes inside the caller's transaction, which a preview must not commit.
 
     `wanted` is read one change at a time, while no other editor can decide anything. Without
-    the settings file that declares them, the project's own fields are refused.
+    the settings file that declares them, the project's own fields are refused. With `on_refusal`,
+    a change that cannot be made is handed to it, and the others go ahead.
     """
     log.lock_decisions(connection)
     batch = Batch(connection, signature, versions)
     for change in FieldChecker(connection, settings_file).check_all(wanted):
-        batch.add(change)
+        try:
+            batch.add(change)
+        except LexbuildError as error:
+            if on_refusal is None:
+                raise
+            on_refusal(change, error)
     decisions = log.read_batch(connection, batch.id)
     by_entry: dict[Headword, list[Decision]] = {}
     for decision in decisions:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from lexbuild.drafting.alternations import Alternations, ends_of
 from lexbuild.drafting.guesses import Guesses
 from lexbuild.drafting.idiom_edits import IdiomEdits
+from lexbuild.drafting.link_verdicts import LinkVerdicts
 from lexbuild.drafting.nesting import Nesting
 from lexbuild.drafting.sense_edits import SenseEdits
 from lexbuild.model import changes
@@ -237,6 +238,9 @@ class Edits:
                 self.supersenses = change.supersenses
             case changes.GlossNoun():
                 self.noun_glosses[change.supersense] = change.gloss
+            case changes.ConfirmLink() | changes.RefuseLink():
+                links = self._sense(change.sense).links
+                links.setdefault(change.dictionary, LinkVerdicts()).apply(change)
             case changes.EditEntry():
                 self._edit_entry(change)
 

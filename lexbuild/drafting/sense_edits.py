@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lexbuild.drafting.frame_edits import FrameEdits
+from lexbuild.drafting.link_verdicts import LinkVerdicts
 from lexbuild.model.changes import SENSE_FIELDS
 from lexbuild.model.frames import FrameKey
 from lexbuild.model.sense_texts import field_text
@@ -28,6 +29,8 @@ class SenseEdits:
     translations: dict[str, list[str]] = field(default_factory=dict)
     own_fields: dict[str, str | list[str]] = field(default_factory=dict)
     """Those that the project declares."""
+    links: dict[str, LinkVerdicts] = field(default_factory=dict)
+    """By the name of the dictionary."""
 
     @property
     def has_writing(self) -> bool:
@@ -99,15 +102,23 @@ class SenseEdits:
             self.translations[language] = _united(self.translations.get(language, []), theirs)
         for target, kind in other.references.items():
             self.references.setdefault(target, kind)
+        for dictionary, verdicts in other.links.items():
+            self.links.setdefault(dictionary, LinkVerdicts()).absorb(verdicts)
         self.absorbed |= {other.id, *other.absorbed}
 
     def _absorb_fields(self, other: "SenseEdits") -> list[str]:
         """Returns a note for each text that gives way to this sense's own."""
         notes = []
+        # A credit goes where its gloss goes.
+        own_gloss = self.written.get("gloss")
+        keeps_own_gloss = own_gloss is not None and own_gloss != other.written.get("gloss")
         for name in [*(declared.name for declared in SENSE_FIELDS), "outside_id"]:
             if name == "note" or name not in other.written:
                 continue
             theirs = other.written[name]
+            if name == "gloss_source" and keeps_own_gloss:
+                notes.append(f"The source of the gloss of sense {other.id}: {theirs}")
+                continue
             own = self.written.setdefault(name, theirs)
             if isinstance(own, list):
                 self.written[name] = _united(own, theirs)

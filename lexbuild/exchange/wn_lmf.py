@@ -140,7 +140,7 @@ class _Wordnet:
             sense.extend(self._relations(found))
             sense.extend(_examples(facts.all_examples(found)))
             sense.append(element("Count", {}, str(facts.sampled_count(found))))
-            synset.extend(_definition(found.gloss))
+            synset.extend(_definition(found.gloss, found.gloss_source))
             yield _SenseElements(sense, synset)
 
     def _descriptions(self, sense: Sense) -> dict[str, str | None]:
@@ -213,8 +213,8 @@ def _references_both_ways(edition: Edition) -> dict[int, set[tuple[int, str]]]:
     return references
 
 
-def _definition(gloss: str | None) -> list[Element]:
-    return [element("Definition", {}, gloss)] if gloss else []
+def _definition(gloss: str | None, source: str | None = None) -> list[Element]:
+    return [element("Definition", {"dc:source": source}, gloss)] if gloss else []
 
 
 def _examples(examples: list[Example]) -> list[Element]:

@@ -5,17 +5,20 @@ from dataclasses import dataclass, field, replace
 from sqlalchemy import Connection
 
 from lexbuild.lookup.decided_lines import banned_examples
+from lexbuild.model.dictionaries import SenseLink
 from lexbuild.model.entry import Entry, Example, Verb, VerbFrame
 from lexbuild.model.headword import Headword
 from lexbuild.model.nouns import Polysemy
 from lexbuild.store import cross_references
 from lexbuild.store.cross_references import FilledSlot, SenseReference
 from lexbuild.store.curated_verbs import count_placed_lines
+from lexbuild.store.dictionaries import senses_by_dictionary
 from lexbuild.store.entries import read_entries, read_rejected_frames
 from lexbuild.store.history import Step, list_steps
 from lexbuild.store.noun_scores import read_polysemy
 from lexbuild.store.paging import Page
 from lexbuild.store.review import read_review_reasons
+from lexbuild.store.sense_links import read_links
 
 _RECENT_DECISIONS = 5
 
@@ -29,10 +32,13 @@ class Surroundings:
     next_lemma: str | None
     history: Page[Step]
 
-    # Of a verb. The first three are by sense id.
+    # Of a verb. The first four are by sense id.
     similar_senses: dict[int, list[SenseReference]] = field(default_factory=dict)
     review_reasons: dict[int, list[str]] = field(default_factory=dict)
     placed_lines: dict[int, int] = field(default_factory=dict)
+    links: dict[int, list[SenseLink]] = field(default_factory=dict)
+    dictionaries: list[str] = field(default_factory=list)
+    """The names of those that have the verb."""
     rejected_frames: list[VerbFrame] = field(default_factory=list)
     banned_examples: list[Example] = field(default_factory=list)
 
@@ -62,6 +68,8 @@ def read_surroundings(connection: Connection, headword: Headword) -> Surrounding
             similar_senses=cross_references.read_similar_senses(connection, lemma),
             review_reasons=read_review_reasons(connection, lemma),
             placed_lines=count_placed_lines(connection, lemma),
+            links=read_links(connection, lemma),
+            dictionaries=list(senses_by_dictionary(connection, lemma)),
             rejected_frames=read_rejected_frames(connection, lemma),
             banned_examples=banned_examples(connection, headword),
         )

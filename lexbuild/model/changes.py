@@ -13,6 +13,8 @@ from lexbuild.model.frame_changes import EditSlot as EditSlot
 from lexbuild.model.frame_changes import LinkFrames as LinkFrames
 from lexbuild.model.idiom_changes import AddIdiom as AddIdiom
 from lexbuild.model.idiom_changes import EditIdiom as EditIdiom
+from lexbuild.model.link_changes import ConfirmLink as ConfirmLink
+from lexbuild.model.link_changes import RefuseLink as RefuseLink
 from lexbuild.model.outline_changes import AddReference as AddReference
 from lexbuild.model.outline_changes import NestSense as NestSense
 from lexbuild.model.outline_changes import RemoveReference as RemoveReference
@@ -33,6 +35,7 @@ class EditSense:
     """By language code. The languages that it does not name keep theirs."""
     fields: Mapping[str, str | Sequence[str]] | None = None
     """The project's own, by the names that lexbuild.toml declares. Others keep their values."""
+    gloss_source: str | None = editor_text("Source of the gloss")
 
 
 SENSE_FIELDS = editor_fields(EditSense)
@@ -205,6 +208,8 @@ Change = (
     | CorrectOccurrence
     | SetSupersenses
     | GlossNoun
+    | ConfirmLink
+    | RefuseLink
     | EditEntry
     | Undo
 )
@@ -238,6 +243,8 @@ def senses_named(change: Change) -> list[int]:
         case LinkFrames():
             return list(dict.fromkeys([change.sense, change.other_sense]))
         case EditIdiom() if change.sense:
+            return [change.sense]
+        case ConfirmLink() | RefuseLink():
             return [change.sense]
         case PinExample() if change.sense is not None:
             return [change.sense]

@@ -155,6 +155,8 @@ class Sense:
     note: str | None = None
     registers: list[str] = field(default_factory=list)
     domains: list[str] = field(default_factory=list)
+    gloss_source: str | None = None
+    """The dictionary that the gloss was taken from, and its licence."""
     outside_id: str | None = None
     """Its id in the dictionary that it was imported from."""
     flag: str | None = None

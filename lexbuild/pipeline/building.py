@@ -17,10 +17,12 @@ from lexbuild.errors import LexbuildError
 from lexbuild.home import Home
 from lexbuild.languages import Language, load_language
 from lexbuild.methods.encoding.remote import AnyEncoder, choose_encoder
+from lexbuild.methods.encoding.tuned import is_tuned
 from lexbuild.model.headword import VERB
-from lexbuild.pipeline import record
+from lexbuild.pipeline import dictionary_links, record
 from lexbuild.pipeline.encoding import encode_samples
 from lexbuild.pipeline.entries import write_entries
+from lexbuild.pipeline.imported_senses import imported_definitions
 from lexbuild.pipeline.indexing import write_indexes
 from lexbuild.pipeline.inputs import inputs_digest
 from lexbuild.pipeline.nouns import describe_nouns
@@ -35,6 +37,7 @@ from lexbuild.settings import Settings
 from lexbuild.store.corpora import list_corpora
 from lexbuild.store.database import Database
 from lexbuild.store.decisions import last_decision_id
+from lexbuild.store.dictionaries import dictionary_names
 from lexbuild.tagging.vector_cache import open_store
 
 
@@ -163,10 +166,20 @@ def _encode(
     connection: Connection, build: _Begun, encoder: AnyEncoder, progress: Progress
 ) -> _Encoded:
     new_sentences = encode_samples(connection, build.home, encoder, build.plan, progress)
+    if is_tuned(build.encoder_key):
+        verbs = [entry.lemma for entry in build.plan.entries if entry.pos == VERB]
+        names = dictionary_names(connection)
+        dictionary_links.encode_dictionaries(
+            connection, build.home, encoder, names, verbs, build.language, progress
+        )
     # Encoding can take hours, and what was decided meanwhile should steer this build.
     last_decision = last_decision_id(connection)
     edited = read_all_edits(connection)
     encode_placed(connection, build.home, encoder, edited, progress)
+    if is_tuned(build.encoder_key):
+        attested = [edits for entry, edits in edited.items() if entry.lemma in build.plan.verbs]
+        definitions = imported_definitions(attested)
+        dictionary_links.cache_texts(connection, build.home, encoder, definitions, progress)
     return _Encoded(new_sentences, edited, last_decision_id=last_decision)
 
 
@@ -192,6 +205,7 @@ def _describe(run: Run, edited: EditsByEntry, report: record.Reporter) -> int:
     counts = write_entries(run)
     noun_types = describe_nouns(run)
     senses = describe_verbs(run, counts, noun_types, edited)
+    dictionary_links.link_new_build(run, edited)
     report("Indexing contexts", 0)
     write_indexes(run)
     return senses

@@ -4,7 +4,9 @@ from sqlalchemy import Connection
 
 from lexbuild.curation.replay import catch_up
 from lexbuild.errors import Held, LexbuildError
+from lexbuild.pipeline.dictionaries import link_published
 from lexbuild.pipeline.losses import reason_to_hold, update_yardsticks
+from lexbuild.progress import Progress
 from lexbuild.settings import Settings
 from lexbuild.store import build_status
 from lexbuild.store.assignments import verbs_with_assignments
@@ -34,7 +36,7 @@ def hold_or_publish(
     return None
 
 
-def publish_again(database: Database, build_id: int) -> None:
+def publish_again(database: Database, build_id: int, progress: Progress) -> None:
     with database.writer() as connection:
         kept = kept_build_ids(connection)
         if build_id not in kept:
@@ -44,6 +46,7 @@ def publish_again(database: Database, build_id: int) -> None:
         accept_every_loss(connection)
         add_yardstick(connection, build_id)
         _publish(connection, build_id)
+        link_published(connection, database.home, progress)
 
 
 def _publish(connection: Connection, build_id: int) -> None:

@@ -22,6 +22,7 @@ from lexbuild.store.kept_builds import (
     empty_other_builds,
     supersede_other_held_builds,
 )
+from lexbuild.store.sense_links import dictionary_text_ids
 from lexbuild.store.sentences import forget_evidence, known_sentences
 from lexbuild.store.vector_files import (
     copy_rows_of_shard,
@@ -94,5 +95,6 @@ def _shrink_shard(connection: Connection, folder: Path, name: str, keep: NDArray
 
 
 def _are_known(connection: Connection, sentences: NDArray[np.int64]) -> NDArray[np.bool_]:
-    known = known_sentences(connection, np.unique(sentences).tolist())
+    ids = np.unique(sentences).tolist()
+    known = {*known_sentences(connection, ids), *dictionary_text_ids(connection, ids)}
     return np.isin(sentences, list(known))

@@ -23,6 +23,7 @@ from lexbuild.model.headword import Headword
 from lexbuild.model.sentence import Occurrence
 from lexbuild.model.vectors import Occurrences, Vectors
 from lexbuild.pipeline.identities import SenseId, Unregistered
+from lexbuild.pipeline.imported_senses import LineEvidence, draw_to_imported, imported_senses
 from lexbuild.pipeline.noun_types import NounTypes
 from lexbuild.progress import Progress
 from lexbuild.store.decisions import read_histories
@@ -139,6 +140,29 @@ def _follow_redistribution(
             for row in np.flatnonzero(members & ~is_known):
                 drawn[clustered[row]] = Placement(sense_ids[nearest[row]], edits.guesses.decision)
     return drawn
+
+
+def steer_with_definitions(
+    induced: Mapping[Occurrence, SenseId],
+    points: Mapping[Occurrence, Vectors],
+    edits: Edits,
+    evidence: LineEvidence,
+) -> dict[Occurrence, Placement]:
+    """`steer`, for an encoder that can match a use with a definition.
+
+    Imported senses first take the clusters that fit them. Their written examples then draw no more.
+    """
+    imported = {edits.resolve(sense.placement.sense) for sense in imported_senses(edits)}
+    if not imported or edits.guesses.decision:  # A redistribution has shared the lines out since.
+        return steer(induced, points, edits)
+    numbered = {occurrence: _as_number(sense) for occurrence, sense in induced.items()}
+    matched = draw_to_imported(Grouping(numbered, edits, drawn={}), evidence)
+    without_examples = {
+        occurrence: point
+        for occurrence, point in points.items()
+        if occurrence in induced or edits.resolve(edits.placed[occurrence].sense) not in imported
+    }
+    return matched | steer(induced, without_examples, edits)
 
 
 def _as_number(sense: SenseId) -> int:

@@ -11,6 +11,7 @@ from lexbuild.drafting.edits import Edits, Placement
 from lexbuild.drafting.verbs import draft_verb
 from lexbuild.drafting.wording import is_mostly_pronominal, telling_fillers, usual_construction
 from lexbuild.languages import load_language
+from lexbuild.methods.dictionaries.fits import Construction
 from lexbuild.methods.senses.features import with_valency
 from lexbuild.methods.senses.induction import Induced, induce
 from lexbuild.methods.senses.labels import with_tilde
@@ -30,10 +31,11 @@ from lexbuild.model.valency import Valency
 from lexbuild.model.vectors import Occurrences, Vectors, occurrence_keys
 from lexbuild.pipeline.clauses import Location, load_clauses
 from lexbuild.pipeline.identities import SenseId, recognise
+from lexbuild.pipeline.imported_senses import LineEvidence
 from lexbuild.pipeline.sharing import load_shared
-from lexbuild.pipeline.steering import steer
+from lexbuild.pipeline.steering import steer, steer_with_definitions
 from lexbuild.pipeline.verb_contexts import AnalysedVerb, CorpusFacts, analyse_verb
-from lexbuild.settings import Settings
+from lexbuild.settings import TUNED_ENCODER, Settings
 from lexbuild.store.database import open_engine
 from lexbuild.store.registry import PastSenses, read_past_senses
 from lexbuild.store.sentences import read_quotations
@@ -132,8 +134,8 @@ def _induce_verb(shared: ShardInputs, task: VerbTask, material: _Material) -> In
     ids = recognise(clusters, material.past, task.edits)
     drawn = {}
     if task.edits.senses:
-        points = _steering_points(shared.corpus, task, material, analysed)
-        drawn = steer({one: ids[cluster] for one, cluster in clusters.items()}, points, task.edits)
+        induced = {occurrence: ids[cluster] for occurrence, cluster in clusters.items()}
+        drawn = _steer(shared, task, material, analysed, induced)
 
     evidence = _evidence(shared, task, material, analysed, clustering)
     # The build stores what it induced. Publishing it then replays the editors' decisions.
@@ -150,6 +152,24 @@ def _induce_verb(shared: ShardInputs, task: VerbTask, material: _Material) -> In
         profiles=[_profile(shared, task.lemma, sense, clustering) for sense in by_cluster],
         former_senses=material.past.latest,
     )
+
+
+def _steer(
+    shared: ShardInputs,
+    task: VerbTask,
+    material: _Material,
+    analysed: AnalysedVerb,
+    induced: dict[Occurrence, SenseId],
+) -> dict[Occurrence, Placement]:
+    points = _steering_points(shared.corpus, task, material, analysed)
+    if shared.settings.encoder != TUNED_ENCODER:
+        return steer(induced, points, task.edits)
+    constructions = {
+        occurrence: Construction(analysis.frame, analysis.idiom)
+        for occurrence, analysis in zip(material.occurrences, analysed.encoded, strict=True)
+    }
+    evidence = LineEvidence(shared.corpus.vectors, constructions)
+    return steer_with_definitions(induced, points, task.edits, evidence)
 
 
 def _steering_points(

@@ -175,6 +175,12 @@ _REFERENCES = _compared("""
              FROM jsonb_to_recordset(cross_references) decided (kind text, sense_id int)
              JOIN lexbuild.sense target ON target.id = decided.sense_id) reference
     WHERE build_id = SIDE""")
+_CONFIRMED_LINKS = _compared("""
+    SELECT lemma, 'VERB'::text AS pos, sense_id, 'dictionary'::text AS what,
+           concat_ws(' ', sense_id, dictionary, outside_id) AS subject,
+           concat(dictionary, ': ', outside_id) AS fact
+    FROM edited_sense JOIN lexbuild.sense_link USING (lemma, sense_id)
+    WHERE build_id = SIDE AND confirmed""")
 _NOUN_GLOSSES = _compared("""
     SELECT lemma, pos, NULL::int AS sense_id, 'gloss'::text AS what, key AS subject,
            concat(key, ': ', value) AS fact
@@ -196,6 +202,7 @@ _DETAILS = (
     _EXAMPLES,
     _TRANSLATIONS_AND_FIELDS,
     _REFERENCES,
+    _CONFIRMED_LINKS,
     _NOUN_GLOSSES,
 )
 # Entries that came or went, and the details of those that both sides have.
@@ -221,7 +228,8 @@ class Difference(NamedTuple):
     what: str
     """Of an entry: entry, status, assignee, note, order, frame, supersense or a noun's gloss.
     Of a sense: sense, split, merge, parent, status, flag, share, pattern, frame fact, slot type,
-    slot fact, alternation, example, translation, field, reference, or one of `SENSE_FIELDS`."""
+    slot fact, alternation, example, translation, field, reference, dictionary, or one of
+    `SENSE_FIELDS`."""
     old: str | None
     """None for what is new."""
     new: str | None

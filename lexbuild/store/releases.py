@@ -24,6 +24,7 @@ _COPIED_TABLES = (
     tables.slot_filler,
     tables.example,
     tables.lineage,
+    tables.sense_link,
 )
 _COPY_LINES = """
     INSERT INTO lexbuild.curated_use

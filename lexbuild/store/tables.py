@@ -37,6 +37,7 @@ from lexbuild.store.columns import (
     texts,
 )
 from lexbuild.store.columns import metadata as metadata
+from lexbuild.store.dictionary_tables import sense_link as sense_link
 from lexbuild.store.idiom_tables import idiom_search as idiom_search
 
 # The corpus
@@ -372,7 +373,7 @@ verb_sense = per_build(
     required("sample_size", Integer),
     required("confidence", REAL),
     required("borderline", Integer, server_default="0"),
-    *texts("note", "outside_id", "flag", nullable=True),
+    *texts("note", "outside_id", "flag", "gloss_source", nullable=True),
     required("registers", ARRAY(Text), server_default="{}"),
     required("domains", ARRAY(Text), server_default="{}"),
     required("version", Integer, server_default="0"),

@@ -15,7 +15,7 @@ from lexbuild.errors import LexbuildError
 from lexbuild.model import changes
 from lexbuild.model.changes import Change
 from lexbuild.model.headword import HEADWORD_POS, NOUN, VERB, PartOfSpeech
-from lexbuild.web import frame_forms, outline_forms, teaching_forms
+from lexbuild.web import frame_forms, link_forms, outline_forms, teaching_forms
 from lexbuild.web.sent_form import SentForm
 
 
@@ -182,6 +182,12 @@ FORMS = {
         frame_forms.edit_slot, needs_sense=True, touches_one_sense=True, choices=frame_forms.choices
     ),
     "link": DecisionForm(frame_forms.link_frames, needs_sense=True, choices=frame_forms.choices),
+    "dictionary_link": DecisionForm(
+        link_forms.judge_link,
+        needs_sense=True,
+        touches_one_sense=True,
+        choices=link_forms.choices_for_link,
+    ),
     "pin": DecisionForm(_pin_examples),
     "ban": DecisionForm(_ban_examples),
     "unpin": DecisionForm(_unpin_examples),

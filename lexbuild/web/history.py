@@ -103,6 +103,11 @@ def tell(change: changes.Change) -> str:
             return f"Set the supersenses to {_listed(change.supersenses) or 'those of the build'}"
         case changes.GlossNoun():
             return f"Sense {change.supersense}: {_tell_field('gloss', change.gloss)}"
+        case changes.ConfirmLink():
+            return f"Linked sense № {change.sense} to {change.dictionary} {change.outside_id}"
+        case changes.RefuseLink():
+            refused = change.outside_id or "every sense"
+            return f"Sense № {change.sense}: refused {refused} of {change.dictionary}"
         case changes.EditEntry():
             return f"Entry: {_tell_fields(change, but=['lemma', 'pos'])}"
         case changes.Undo():

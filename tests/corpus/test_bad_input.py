@@ -3,6 +3,7 @@
 import gzip
 
 import pytest
+from lexbuild.curation.dictionary import _read_senses
 from test_corpus import BLOCKS, counts, query, write
 from test_formats import PARAGRAPH, TREE, as_parquet, contents, page, read, tarred, tei, zipped
 
@@ -12,7 +13,6 @@ from lexbuild.corpus.analysis import Analyser, SetAside
 from lexbuild.corpus.language_check import check_language, foreign_sentence
 from lexbuild.corpus.loading import FilesRefused
 from lexbuild.corpus.passages import Passage
-from lexbuild.curation.dictionary import _read_senses
 from lexbuild.files import LONGEST_LINE, read_list
 from lexbuild.languages import load_language
 

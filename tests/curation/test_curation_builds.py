@@ -306,8 +306,8 @@ def test_a_dictionary_is_imported_whole_or_not_at_all_even_before_a_build(empty,
     table = tmp_path / "dictionary.tsv"
     for content, cause in [
         ("", "must name columns"),
-        ("lemma\tid\nvoler\t\n", "line 2: a row needs a lemma and an id"),
-        ("lemma\tid\texamples\nvoler\t1\t\nvoler\t2\tIl pleut.\n", "line 3: .* no form of voler"),
+        ("lemma\tid\nvoler\t\n", "line 2: A row needs a lemma and an id"),
+        ("lemma\tid\nvoler\t1\nvoler\t\n", "line 3: A row needs a lemma and an id"),
     ]:
         table.write_text(content, encoding="utf-8")
         with pytest.raises(LexbuildError, match=cause):

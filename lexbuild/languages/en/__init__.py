@@ -18,6 +18,7 @@ class English(Language):
     )
     joins_left = re.compile(Language.joins_left.pattern + "|(?i:n't|'(?:s|m|d|re|ve|ll)?)")
     joins_right = re.compile(r"[(\[{“$£]")
+    words_before_headwords = ("to",)
     grammar = GRAMMAR
     idiom_words = IDIOM_WORDS
 

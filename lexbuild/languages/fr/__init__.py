@@ -24,6 +24,8 @@ class French(Language):
     abbreviations = words.ABBREVIATIONS
     joins_left = re.compile(r"[,.…)\]}”]+|-[^\W\d][\w'-]*")
     joins_right = re.compile(r"[(\[{“]|-?\w+'|-t-")
+    headword_pronouns = ("se", "s'")
+    words_before_headwords = ("se", "s'", "en", "y")
     grammar = GRAMMAR
     idiom_words = IDIOM_WORDS
 

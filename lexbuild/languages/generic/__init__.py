@@ -53,6 +53,10 @@ class Language:
     joins_left: ClassVar[re.Pattern[str]] = re.compile(r"[,.…)\]}”;:!?%]+")
     """Tokens that are written with no space before them."""
     joins_right: ClassVar[re.Pattern[str]] = re.compile(r"[(\[{“¿¡]|\w+'")
+    headword_pronouns: ClassVar[tuple[str, ...]] = ()
+    """What dictionaries write beside the headword of a pronominal verb."""
+    words_before_headwords: ClassVar[tuple[str, ...]] = ()
+    """Those pronouns, and any other small words that are no part of a verb's lemma."""
     grammar: ClassVar[Grammar] = Grammar()
     idiom_words: ClassVar[IdiomWords] = IdiomWords()
 

@@ -13,6 +13,10 @@ def encode_definitions(encoder: AnyEncoder, definitions: Sequence[tuple[str, str
     The row is the vector of the headword, read as a verb, in the text "headword : gloss". The
     tuned encoder was trained to put it near the occurrences that have this sense.
     """
-    texts = [f"{headword} : {gloss}" for headword, gloss in definitions]
+    texts = [definition_text(headword, gloss) for headword, gloss in definitions]
     targets = [[Target(start=0, end=len(headword), pos=VERB)] for headword, _ in definitions]
     return encoder.encode(texts, targets)
+
+
+def definition_text(headword: str, gloss: str) -> str:
+    return f"{headword} : {gloss}"

@@ -1,0 +1,1 @@
+"""Match the senses of a verb with those of an outside dictionary."""
