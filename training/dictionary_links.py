@@ -117,7 +117,7 @@ def fit_and_write(verbs: list[LinkedVerb]) -> None:
             chances = softmax(table @ weights)
             loss -= trial.shares @ np.log(chances + 1e-12)
             gradient += (chances * trial.shares.sum() - trial.shares) @ table
-        return loss, gradient
+        return float(loss), gradient
 
     weights = minimize(loss_and_gradient, np.zeros(len(names)), jac=True).x.round(2)
     of_none = [softmax(table @ weights)[-1] for table in tables]

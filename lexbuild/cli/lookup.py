@@ -17,6 +17,7 @@ from lexbuild.cli.options import (
     open_lexicon,
 )
 from lexbuild.cli.output import RowStyle, print_records, print_rows
+from lexbuild.model.dictionaries import SenseLink
 
 
 def show(
@@ -33,7 +34,7 @@ def show(
     if as_json:
         print_records(entries)
     else:
-        links = {}
+        links: dict[int, list[SenseLink]] = {}
         for entry in entries:
             links |= lexicon.dictionaries.links(entry.lemma, release)
         print_entries(entries, lexicon.language, full, links)

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from lexbuild.exchange.edition import Edition
-from lexbuild.exchange.sense_fields import editable_columns
+from lexbuild.exchange.sense_fields import BASIC_COLUMNS, further_fields
 
 _TYPES = {
     "integer": [
@@ -61,7 +61,8 @@ _LINES = TsvTable(
 
 
 def tsv_tables(edition: Edition) -> list[TsvTable]:
-    editable = editable_columns()
+    # Later columns come after those of version 0.2.0, which programs may read by their places.
+    further = " ".join(field.name for field in further_fields())
     frame_facts = "frequency share voices auxiliary mood"
     slot = "sense_id lemma frame idiom slot"
     citation = "rank sentence start end corpus document occurrence_id"
@@ -95,13 +96,13 @@ def tsv_tables(edition: Edition) -> list[TsvTable]:
         TsvTable(
             name="senses",
             header=(
-                f"sense_id lemma rank {' '.join(editable)} share sample_size confidence "
+                f"sense_id lemma rank {' '.join(BASIC_COLUMNS)} share sample_size confidence "
                 "form reflexive outside_id number parent_id idiom_kind idiom_frequency "
-                f"{details} entry_id revision"
+                f"{further} {details} entry_id revision"
             ),
             description=(
                 "Verb senses. lexbuild import reads edits to the columns "
-                f"from {editable[0]} to {editable[-1]}, and to those of fields and translations."
+                f"from label to domains, to {further}, and to those of fields and translations."
             ),
             primary_key=("sense_id",),
         ),

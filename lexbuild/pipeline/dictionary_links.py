@@ -65,7 +65,7 @@ def cache_texts(
     folder = home.folder("vectors")
     keys = text_keys(texts)
     is_cached = open_store(connection, folder, encoder.key).contains(keys)
-    missing = {keys[row]: texts[row] for row in np.flatnonzero(~is_cached)}
+    missing = {keys[row]: texts[row] for row in np.flatnonzero(~is_cached).tolist()}
     cache_sentences(connection, folder, encoder, missing.values(), len(missing), progress)
 
 

@@ -43,14 +43,15 @@ def linked(lexicon, table):
     return lexicon
 
 
-def sense_with(lexicon, frame):
-    query = """SELECT sense_id FROM sense_frame WHERE lemma = 'voler' AND frame = %s
-               ORDER BY frequency DESC"""
-    return column(lexicon, query, frame)[0]
+def sense_with(lexicon, frames):
+    """The sense that has most of the lines whose frame is like this."""
+    query = """SELECT sense_id FROM concordance WHERE lemma = 'voler' AND frame LIKE %s
+               GROUP BY sense_id ORDER BY count(*) DESC"""
+    return column(lexicon, query, frames)[0]
 
 
 def theft(lexicon):
-    return sense_with(lexicon, "subj+obj")
+    return sense_with(lexicon, "subj+obj%")
 
 
 def flight(lexicon):

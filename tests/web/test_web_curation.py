@@ -102,6 +102,11 @@ def test_every_kind_of_decision(web, demo_copy):
     assert texts(web.page("/browse", assignee="Ana", status="editing"), "//table//th/a") == [
         "voler"
     ]
+    table = lexicon.home.path / "petit.csv"
+    table.write_text("lemma,id,gloss\nvoler,1,Dérober.\n", encoding="utf-8")
+    lexicon.dictionaries.add(table, "petit")
+    adopted = decide("dictionary_link", own, outside="petit\t1", verdict="adopt")[first]
+    assert (adopted.gloss, adopted.gloss_source) == ("Dérober.", "petit")
 
     assert sent == set(FORMS)
     told = texts(web.page("/history"), "//*[@class='what']")

@@ -109,7 +109,7 @@ def _senses(entry: Any) -> Iterator[_Pending]:
 
 
 def _frame_ids_by_sense(entry: Any) -> dict[str | None, list[str]]:
-    by_sense = defaultdict(list)
+    by_sense: dict[str | None, list[str]] = defaultdict(list)
     for behaviour in entry.iterfind("{*}SyntacticBehaviour"):
         if _feat(behaviour, "idiom"):  # The frame is an expression's, not the plain verb's.
             continue

@@ -61,7 +61,7 @@ class DictionaryFile:
             self.path.open("rb") as raw,
             self.progress.bar("Reading", self.path.stat().st_size, "bytes") as bar,
         ):
-            counted = CallbackIOWrapper(bar.update, raw, "read")
+            counted: Any = CallbackIOWrapper(bar.update, raw, "read")
             counted.wrapper_setattr("read1", counted.read)  # Which is what decoding calls.
             yield decompressed(cast(IO[bytes], counted), self.path)
 
