@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from unicodedata import normalize
 
 import pytest
 
@@ -242,6 +243,7 @@ def test_dicovalence_frames_are_put_in_our_notation(read):
         [],
     ]
     assert (contents.senses[0].outside_id, contents.senses[0].gloss) == ("1", "gloss 1")
+    assert read(normalize("NFD", text)).senses == contents.senses
     assert "no field VERB$" in contents.bad_rows[0].cause
 
 

@@ -64,7 +64,7 @@ class SenseGatherer:
         given = one_line(row.id or "")
         if not given:
             # Unlike a number, this still names the same sense in the file's next edition.
-            content = digest(row.headword, row.gloss or [*row.frames, *row.examples])
+            content = digest(*headword, one_line(row.gloss or "") or [*row.frames, *row.examples])
             return f"{headword.verb}-{content[:_DIGITS_OF_A_MADE_ID]}"
         # *Voler 1* and *voler 2* are one verb here, and each may number its senses from 1.
         printed = one_line(row.headword).lower()

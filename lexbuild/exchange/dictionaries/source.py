@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
+from unicodedata import normalize
 
 from tqdm.utils import CallbackIOWrapper
 
@@ -67,7 +68,8 @@ class DictionaryFile:
 
     def lines(self) -> Iterator[str]:
         with self.opened() as stream:
-            yield from decode_lines(stream, str(self.path), self.encoding)
+            for line in decode_lines(stream, str(self.path), self.encoding):
+                yield normalize("NFC", line)  # Some formats have accents in their keywords.
 
     def elements(self, *tags: str) -> Iterator[Any]:
         """The outermost XML elements with these names. Each is forgotten once it has been read."""
