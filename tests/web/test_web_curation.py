@@ -108,9 +108,17 @@ def test_every_kind_of_decision(web, demo_copy):
     adopted = decide("dictionary_link", own, outside="petit\t1", verdict="adopt")[first]
     assert (adopted.gloss, adopted.gloss_source) == ("Dérober.", "petit")
 
+    [doubt] = lexicon.verbs.doubts("voler", limit=1)
+    decide("teach", {"line": doubt.line.occurrence_id}, to=second)
+    assert lines(lexicon)[doubt.line.occurrence_id] == second
+    decide("redistribute", {})
+    decide("add_idiom", {}, form="voler bas")
+    decide("idiom", {"idiom": "voler bas"}, form="voler très bas")
+    assert [idiom.form for idiom in lexicon.verbs.idioms("voler")][:1] == ["voler très bas"]
+
     assert sent == set(FORMS)
     told = texts(web.page("/history"), "//*[@class='what']")
-    assert len(told) == column(lexicon, "SELECT count(*) FROM history")[0]
+    assert len(told) == column(lexicon, "SELECT count(DISTINCT batch_id) FROM history")[0]
     assert f"Moved 2 lines to sense № {second}" in told
     assert web.page("/map/voler").xpath("//circle") and web.page("/verb/voler").xpath("//article")
 
