@@ -95,7 +95,7 @@ def test_the_escape_of_formulas_is_undone(fixed, tmp_path):
         ("\trevision", "\tother", "lacks the column revision"),
         ("\trank", "\tgloss", "two columns named gloss"),
         ("sense_id", "id", "no column sense_id"),
-        ("travailler, agir", "travailler\tagir", "row 2 has 19 cells"),
+        ("travailler, agir", "travailler\tagir", "row 2 has 22 cells"),
         ("travailler, agir", '"travailler', "cannot be read"),
         ("œuvrer\tr", "œuvrer\t", "row 2: the revision"),
     ],
