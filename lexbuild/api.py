@@ -162,17 +162,17 @@ class Lexicon:
 
         return remove_corpus(self.database, name, purge)
 
-    def build(self, **settings: Any) -> "Built":
+    def build(self, *, full: bool = False, **settings: Any) -> "Built":
         """Build and publish. The keywords are those of lexbuild.toml, and override it.
 
-        Raises Held if the build loses more of the lexicon than `max_loss` allows.
+        Raises Held if it loses more than `max_loss` allows. A `full` build copies no entry.
         """
         from lexbuild.settings import read_settings
 
         chosen = read_settings(self.home.settings_file, settings)
         from lexbuild.pipeline.building import build_lexicon
 
-        return build_lexicon(self.database, chosen, self.progress)
+        return build_lexicon(self.database, chosen, self.progress, full=full)
 
     @property
     def language(self) -> str:

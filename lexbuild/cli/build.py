@@ -29,6 +29,9 @@ def build(
     max_loss: Annotated[
         float | None, typer.Option(help="The share of the lexicon that may go, from 0 to 1.")
     ] = None,
+    full: Annotated[
+        bool, typer.Option("--full", help="Describe every entry again, and copy none.")
+    ] = False,
     encoding: Annotated[str, typer.Option(help="That of the headwords' file.")] = "utf-8",
     scheduler: Scheduler = None,
 ) -> None:
@@ -42,6 +45,7 @@ def build(
     try:
         with lexicon.cluster(scheduler):
             built = lexicon.build(
+                full=full,
                 recipe=recipe,
                 encoder=encoder,
                 headwords=read_list(headwords, encoding) if headwords else None,

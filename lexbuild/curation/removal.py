@@ -62,6 +62,8 @@ def remove_corpus(database: Database, name: str, purge: bool) -> Removed:
             backups=_find_backups(database.home),
         )
         if purge:
+            # The next build is then a full one, in which the purged text steers nothing.
+            _empty(database.home.folder("workings"))
             purging.purge_text(connection, name, text, written_credit=WRITTEN)
         connection.commit()
         if purge:

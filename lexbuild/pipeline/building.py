@@ -28,10 +28,17 @@ from lexbuild.pipeline.inputs import inputs_digest
 from lexbuild.pipeline.nouns import describe_nouns
 from lexbuild.pipeline.publishing import hold_or_publish
 from lexbuild.pipeline.retention import prune
+from lexbuild.pipeline.revising import noun_rulings, revise, verb_versions
 from lexbuild.pipeline.run import Run
-from lexbuild.pipeline.sampling import Plan, plan_build
+from lexbuild.pipeline.sampling import Plan, plan_build, still_holds
 from lexbuild.pipeline.steering import EditsByEntry, encode_placed, read_all_edits
 from lexbuild.pipeline.verbs import describe_verbs
+from lexbuild.pipeline.workings import (
+    Workings,
+    foundation_digest,
+    published_workings,
+    save_workings,
+)
 from lexbuild.progress import Progress
 from lexbuild.settings import Settings
 from lexbuild.store.corpora import list_corpora
@@ -74,6 +81,9 @@ class _Begun:
     plan: Plan
     encoder_key: str
     scratch: Path
+    foundation: str
+    earlier: Workings | None
+    """The published build's, if this one differs from it only in editors' decisions."""
 
 
 class _Encoded(NamedTuple):
@@ -83,26 +93,34 @@ class _Encoded(NamedTuple):
     last_decision_id: int
 
 
-def build_lexicon(database: Database, settings: Settings, progress: Progress) -> Built:
-    """Raises Held if the build would lose too much of the lexicon."""
+def build_lexicon(
+    database: Database, settings: Settings, progress: Progress, full: bool = False
+) -> Built:
+    """Raises Held if the build would lose too much of the lexicon. A `full` one copies no entry."""
     started = monotonic()
     with database.writer() as connection:
         language = _language_of_corpus(connection)
         encoder = choose_encoder(settings)
-        build = _begin(connection, database.home, settings, language, encoder.key)
+        build = _begin(connection, database.home, settings, language, encoder.key, full)
         with _recording_failure(connection, database, build.id, progress):
             with record.reporting(database, build.id) as report:
                 progress = replace(progress, listener=report)
                 encoded = _encode(connection, build, encoder, progress)
                 del encoder  # Its weights would otherwise stay in memory beside the workers.
-                senses = _describe(_open_run(connection, build, progress), encoded.edited, report)
+                run = _open_run(connection, build, progress)
+                if build.earlier and not encoded.new_sentences:
+                    report("Copying entries", 0)
+                    workings = revise(run, build.earlier, encoded.edited)
+                else:
+                    workings = _describe(run, encoded.edited, report)
+                save_workings(build.home, build.foundation, workings)
                 report("Publishing", 0)
             held = hold_or_publish(connection, build.id, encoded.last_decision_id, settings)
         shutil.rmtree(build.scratch)
         prune(connection, database.home, settings)
     if held:
         raise held
-    return _outcome(build, encoded, senses, seconds=monotonic() - started)
+    return _outcome(build, encoded, workings, seconds=monotonic() - started)
 
 
 def _language_of_corpus(connection: Connection) -> Language:
@@ -112,10 +130,19 @@ def _language_of_corpus(connection: Connection) -> Language:
 
 
 def _begin(
-    connection: Connection, home: Home, settings: Settings, language: Language, encoder_key: str
+    connection: Connection,
+    home: Home,
+    settings: Settings,
+    language: Language,
+    encoder_key: str,
+    full: bool,
 ) -> _Begun:
     inputs = inputs_digest(connection, settings)
-    plan = plan_build(connection, settings, language, encoder_key)
+    foundation = foundation_digest(connection, inputs, encoder_key)
+    earlier = None if full else published_workings(connection, home, foundation)
+    if earlier and not still_holds(connection, earlier.plan, settings):
+        earlier = None
+    plan = earlier.plan if earlier else plan_build(connection, settings, language, encoder_key)
     work = digest(inputs, encoder_key, plan.entries, sorted(plan.deep_samples.items()))
     scratch = _scratch_folder(home, work)
     token = uuid4().hex
@@ -137,6 +164,8 @@ def _begin(
         plan=plan,
         encoder_key=encoder_key,
         scratch=scratch,
+        foundation=foundation,
+        earlier=earlier,
     )
 
 
@@ -199,19 +228,29 @@ def _open_run(connection: Connection, build: _Begun, progress: Progress) -> Run:
     )
 
 
-def _describe(run: Run, edited: EditsByEntry, report: record.Reporter) -> int:
-    """Write the build's entries and indexes. Returns the number of senses."""
+def _describe(run: Run, edited: EditsByEntry, report: record.Reporter) -> Workings:
+    """Describe every entry, and write the indexes."""
     report("Describing nouns", 0)
     counts = write_entries(run)
     noun_types = describe_nouns(run)
-    senses = describe_verbs(run, counts, noun_types, edited)
-    dictionary_links.link_new_build(run, edited)
+    verbs = describe_verbs(run, counts, noun_types, edited)
+    dictionary_links.link_new_verbs(run, run.plan.verbs, edited)
     report("Indexing contexts", 0)
     write_indexes(run)
-    return senses
+    return Workings(
+        build_id=run.id,
+        token=run.token,
+        plan=run.plan,
+        counts=counts,
+        noun_types=noun_types,
+        background=verbs.background,
+        verbs=verbs.by_lemma,
+        verb_versions=verb_versions(edited),
+        noun_rulings=noun_rulings(edited),
+    )
 
 
-def _outcome(build: _Begun, encoded: _Encoded, senses: int, seconds: float) -> Built:
+def _outcome(build: _Begun, encoded: _Encoded, workings: Workings, seconds: float) -> Built:
     entries = build.plan.entries
     verbs = sum(entry.pos == VERB for entry in entries)
     found = {entry.lemma.casefold() for entry in entries}
@@ -219,7 +258,7 @@ def _outcome(build: _Begun, encoded: _Encoded, senses: int, seconds: float) -> B
     return Built(
         id=build.id,
         verbs=verbs,
-        senses=senses,
+        senses=sum(len(verb.profiles) for verb in workings.verbs.values()),
         nouns=len(entries) - verbs,
         encoded_sentences=encoded.new_sentences,
         missing_headwords=[lemma for lemma in headwords if lemma.casefold() not in found],

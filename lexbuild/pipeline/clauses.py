@@ -1,7 +1,7 @@
 """Read every clause of the corpus, and file it on disk under its verb's shard."""
 
 import pickle
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -17,7 +17,7 @@ from lexbuild.parallel import map_in_order
 from lexbuild.pipeline.sharing import load_shared, share
 from lexbuild.progress import Progress
 from lexbuild.store.database import open_engine
-from lexbuild.store.sentences import count_stored_sentences, sentences_between
+from lexbuild.store.sentences import count_stored_sentences, read_sentences, sentences_between
 
 _SENTENCES_PER_TASK = 10_000
 _IDS = 2**64
@@ -44,6 +44,7 @@ class _Instructions(NamedTuple):
     url: URL
     language: str
     shard_of: Mapping[str, int]
+    only: Sequence[int] | None
 
 
 def file_clauses(
@@ -52,10 +53,15 @@ def file_clauses(
     shard_of: Mapping[str, int],
     scratch: Path,
     progress: Progress,
+    only: Sequence[int] | None = None,
 ) -> FiledClauses:
-    """Only the verbs in `shard_of` are filed, but all count towards the background."""
-    ranges = _id_ranges(count_stored_sentences(connection) // _SENTENCES_PER_TASK + 1)
-    instructions = _Instructions(connection.engine.url, language.code, shard_of)
+    """Only the verbs in `shard_of` are filed, but all count towards the background.
+
+    `only` has, in order, the ids of the sentences to read in place of the whole corpus.
+    """
+    count = count_stored_sentences(connection) if only is None else len(only)
+    ranges = _id_ranges(count // _SENTENCES_PER_TASK + 1)
+    instructions = _Instructions(connection.engine.url, language.code, shard_of, only)
     parts = map_in_order(
         partial(_file_range, share(instructions, scratch)),
         ranges,
@@ -92,14 +98,24 @@ def _id_ranges(count: int) -> list[_IdRange]:
     return [(first, following - 1) for first, following in pairwise(bounds)]
 
 
+def _sentences(
+    connection: Connection, ids: _IdRange, only: Sequence[int] | None
+) -> Iterable[Sentence]:
+    first_id, last_id = ids
+    if only is None:
+        return sentences_between(connection, first_id, last_id)
+    wanted = [sentence_id for sentence_id in only if first_id <= sentence_id <= last_id]
+    stored = read_sentences(connection, wanted)
+    return [stored[sentence_id] for sentence_id in wanted]
+
+
 def _file_range(shared: Path, ids: _IdRange) -> FiledClauses:
     instructions: _Instructions = load_shared(shared)
     language, shard_of = load_language(instructions.language), instructions.shard_of
-    first_id, last_id = ids
     background = Background()
     by_shard: dict[int, list[Clause]] = {}
     with open_engine(instructions.url).connect() as connection:
-        for sentence in sentences_between(connection, first_id, last_id):
+        for sentence in _sentences(connection, ids, instructions.only):
             for clause in distinct_clauses(sentence, language):
                 background.add(clause)
                 if clause.lemma in shard_of:

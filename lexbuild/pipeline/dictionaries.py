@@ -90,9 +90,14 @@ def link_published(connection: Connection, home: Home, progress: Progress) -> No
     if build is None or not names:
         return
     model = PublishedModel(home, connection, build)
+    verbs = verbs_of_build(connection, build.id)
     try:
-        vectors = _encode(connection, model, names, progress) if is_tuned(build.encoder) else None
-        fitted = fit_dictionaries(connection, build.id, names, vectors, model.language, progress)
+        vectors = None
+        if is_tuned(build.encoder):
+            vectors = _encode(connection, model, names, verbs, progress)
+        fitted = fit_dictionaries(
+            connection, build.id, names, verbs, vectors, model.language, progress
+        )
     except LexbuildError as error:
         # The encoder has changed, or the lines have no vectors, as after a restore.
         connection.rollback()
@@ -104,9 +109,12 @@ def link_published(connection: Connection, home: Home, progress: Progress) -> No
 
 
 def _encode(
-    connection: Connection, model: PublishedModel, names: list[str], progress: Progress
+    connection: Connection,
+    model: PublishedModel,
+    names: list[str],
+    verbs: list[str],
+    progress: Progress,
 ) -> CachedVectors:
-    verbs = verbs_of_build(connection, model.build.id)
     home, encoder = model.home, model.encoder
     encode_dictionaries(connection, home, encoder, names, verbs, model.language, progress)
     texts = open_store(connection, home.folder("vectors"), encoder.key)

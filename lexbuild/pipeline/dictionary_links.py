@@ -69,11 +69,13 @@ def cache_texts(
     cache_sentences(connection, folder, encoder, missing.values(), len(missing), progress)
 
 
-def link_new_build(run: Run, edited: EditsByEntry) -> None:
+def link_new_verbs(run: Run, verbs: Collection[str], edited: EditsByEntry) -> None:
     """An untuned encoder cannot match a use with a definition, so its vectors are not used."""
     names = dictionary_names(run.connection)
     vectors = CachedVectors(run.vectors, run.vectors) if is_tuned(run.encoder_key) else None
-    fitted = fit_dictionaries(run.connection, run.id, names, vectors, run.language, run.progress)
+    fitted = fit_dictionaries(
+        run.connection, run.id, names, verbs, vectors, run.language, run.progress
+    )
     link_verbs(run.connection, run.id, fitted, edited)
 
 
@@ -81,12 +83,12 @@ def fit_dictionaries(
     connection: Connection,
     build_id: int,
     names: Sequence[str],
+    verbs: Collection[str],
     vectors: CachedVectors | None,
     language: Language,
     progress: Progress,
 ) -> list[str]:
     """Store the fits, and return the verbs that have some. Without vectors, only frames count."""
-    verbs = sense_links.verbs_of_build(connection, build_id)
     fitted: set[str] = set()
     for name in names:
         listed = senses_by_lemma(connection, name, verbs)

@@ -1,4 +1,4 @@
-"""Drop the builds, indexes and vectors that are no longer kept.
+"""Drop the builds, indexes, workings and vectors that are no longer kept.
 
 Decisions, releases and the sentences that they name are never touched, nor are those sentences'
 vectors while their encoder is in use.
@@ -39,7 +39,8 @@ _LEAST_SHARE_IN_USE = 0.5
 def prune(connection: Connection, home: Home, settings: Settings) -> None:
     kept = builds_to_keep(connection, published=settings.keep_builds)
     _drop_builds(connection, kept=[build.id for build in kept])
-    _drop_indexes(home.folder("index"), kept_tokens={build.token for build in kept})
+    for name in ("index", "workings"):
+        _drop_files_of_builds(home.folder(name), kept_tokens={build.token for build in kept})
     in_use = keys_of_same_vectors(connection, [build.encoder for build in kept])
     age = timedelta(days=settings.keep_vectors_days)
     _drop_vectors(connection, home.folder("vectors"), in_use, age)
@@ -53,10 +54,10 @@ def _drop_builds(connection: Connection, kept: Sequence[int]) -> None:
     connection.commit()
 
 
-def _drop_indexes(folder: Path, kept_tokens: Collection[str]) -> None:
-    for index in folder.iterdir():
-        if index.name not in kept_tokens:
-            shutil.rmtree(index, ignore_errors=True)
+def _drop_files_of_builds(folder: Path, kept_tokens: Collection[str]) -> None:
+    for of_a_build in folder.iterdir():
+        if of_a_build.name not in kept_tokens:
+            shutil.rmtree(of_a_build, ignore_errors=True)
 
 
 def _drop_vectors(

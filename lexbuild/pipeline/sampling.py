@@ -29,6 +29,8 @@ class Plan(NamedTuple):
     entries: list[Headword]
     frequencies: dict[Headword, int]
     """Of every lemma in the corpus, entry or not."""
+    words: list[Headword]
+    """The lemmas that are words, and not debris."""
     verbs: dict[str, Occurrences]
     nouns: dict[str, Occurrences]
     """Also those without an entry, which fill slots all the same."""
@@ -41,8 +43,18 @@ def plan_build(
 ) -> Plan:
     """The plan of a build, which also samples the seeds and the entries that editors work on."""
     seeds = seeds_to_sample(settings, language, encoder_key)
-    curated = {entry for entry, edits in read_all_edits(connection).items() if not edits.hidden}
-    return make_plan(connection, settings, language, seeds, curated)
+    return make_plan(connection, settings, language, seeds, _curated_entries(connection))
+
+
+def still_holds(connection: Connection, plan: Plan, settings: Settings) -> bool:
+    """Whether a plan made for this very corpus and these settings would be made again today."""
+    curated = _curated_entries(connection)
+    chosen = _choose_entries(connection, settings, plan.frequencies, plan.words, curated)
+    return chosen == (plan.entries, plan.deep_samples)
+
+
+def _curated_entries(connection: Connection) -> set[Headword]:
+    return {entry for entry, edits in read_all_edits(connection).items() if not edits.hidden}
 
 
 def make_plan(
@@ -57,15 +69,12 @@ def make_plan(
     frequencies, words = _count_lemmas(connection, language)
     if not frequencies:
         raise LexbuildError("There is no verb or noun to build from. Run: lexbuild corpus add PATH")
-    if settings.headwords:
-        chosen, deep_samples = _headwords_and_the_rest(connection, words, frequencies, settings)
-    else:
-        chosen, deep_samples = _frequent_words(words, frequencies, settings), {}
-    entries = [word for word in frequencies if word in chosen or word in curated]
+    entries, deep_samples = _choose_entries(connection, settings, frequencies, words, curated)
     evidence = _sample(connection, settings, entries, seeds, deep_samples)
     return Plan(
         entries=entries,
         frequencies=frequencies,
+        words=words,
         verbs={lemma: found for (lemma, pos), found in evidence.items() if pos == VERB},
         nouns={lemma: found for (lemma, pos), found in evidence.items() if pos == NOUN},
         deep_samples=deep_samples,
@@ -95,6 +104,22 @@ def _count_lemmas(
         if language.is_headword(headword.lemma, headword.pos, forms):
             words.append(headword)
     return frequencies, words
+
+
+def _choose_entries(
+    connection: Connection,
+    settings: Settings,
+    frequencies: dict[Headword, int],
+    words: list[Headword],
+    curated: Collection[Headword],
+) -> tuple[list[Headword], dict[str, int]]:
+    """The entries in order, and the sizes of the deep samples."""
+    if settings.headwords:
+        chosen, deep_samples = _headwords_and_the_rest(connection, words, frequencies, settings)
+    else:
+        chosen, deep_samples = _frequent_words(words, frequencies, settings), {}
+    entries = [word for word in frequencies if word in chosen or word in curated]
+    return entries, deep_samples
 
 
 def _headwords_and_the_rest(

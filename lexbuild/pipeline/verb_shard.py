@@ -82,6 +82,8 @@ class InducedVerb(NamedTuple):
     profiles: list[SenseProfile]
     former_senses: dict[Occurrence, int]
     """The id of each occurrence's sense when the verb was last built."""
+    fillers: frozenset[str]
+    """Those of all its clauses, adjuncts included."""
 
 
 class _Material(NamedTuple):
@@ -151,6 +153,7 @@ def _induce_verb(shared: ShardInputs, task: VerbTask, material: _Material) -> In
         ids=ids,
         profiles=[_profile(shared, task.lemma, sense, clustering) for sense in by_cluster],
         former_senses=material.past.latest,
+        fillers=frozenset(one.filler for clause in material.clauses for one in clause.arguments),
     )
 
 

@@ -1,6 +1,6 @@
 """Give the senses that workers induced their ids and labels, and store the verbs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,15 +8,17 @@ from sqlalchemy import Connection
 
 from lexbuild.methods.senses.identity import trace_lineage
 from lexbuild.methods.senses.labels import label_senses
-from lexbuild.methods.senses.links import SenseProfile, link_senses
+from lexbuild.methods.senses.links import link_senses
 from lexbuild.methods.senses.thesaurus import load_antonyms, load_thesaurus
 from lexbuild.model.drafts import Succession, VerbDraft
 from lexbuild.model.evidence import Line
 from lexbuild.model.sentence import Occurrence
 from lexbuild.pipeline.identities import Unregistered
+from lexbuild.pipeline.run import Run
 from lexbuild.pipeline.verb_shard import InducedVerb
+from lexbuild.pipeline.workings import VerbWorkings
 from lexbuild.store.arrays import Arrays
-from lexbuild.store.drafts import write_induced_labels, write_similar_senses, write_verbs
+from lexbuild.store.drafts import write_similar_senses, write_verbs
 from lexbuild.store.evidence import write_induced_verbs, write_lines
 from lexbuild.store.registry import register_sense, write_successions
 
@@ -27,8 +29,8 @@ class VerbWriter:
     def __init__(self, connection: Connection, build_id: int) -> None:
         self.connection = connection
         self.build_id = build_id
-        self.profiles: dict[int, SenseProfile] = {}
-        """By sense id, in the order of the lemmas and then of the senses' ranks."""
+        self.written: dict[str, VerbWorkings] = {}
+        """By lemma, in order."""
 
     def write(self, verbs: Sequence[InducedVerb]) -> None:
         drafts, clusterings, lines, successions = [], [], {}, {}
@@ -40,25 +42,12 @@ class VerbWriter:
             lines[lemma] = _lines_with_ids(verb, ids)
             successions[lemma] = _successions(verb, lines[lemma])
             assert draft.entry is not None
-            for sense in draft.entry.senses:
-                self.profiles[sense.id] = verb.profiles[ids.index(sense.id)]
+            profiles = {one.id: verb.profiles[ids.index(one.id)] for one in draft.entry.senses}
+            self.written[lemma] = VerbWorkings(profiles=profiles, fillers=verb.fillers)
         write_verbs(self.connection, self.build_id, drafts)
         write_induced_verbs(self.connection, self.build_id, clusterings)
         write_lines(self.connection, self.build_id, lines)
         write_successions(self.connection, self.build_id, successions)
-
-    def finish(self, language: str, encoder_key: str) -> None:
-        """Labels come last, since they name the senses of other verbs."""
-        ids, profiles = list(self.profiles), list(self.profiles.values())
-        links = link_senses(profiles)
-        thesaurus = load_thesaurus(language, encoder_key)
-        labels = label_senses(profiles, links, thesaurus, load_antonyms(language))
-        write_induced_labels(self.connection, self.build_id, dict(zip(ids, labels, strict=True)))
-        similarities = {
-            sense: {ids[link.sense]: link.similarity for link in own_links}
-            for sense, own_links in zip(ids, links, strict=True)
-        }
-        write_similar_senses(self.connection, self.build_id, similarities)
 
     def _register(self, verb: InducedVerb) -> list[int]:
         """The permanent id of each of the verb's clusters."""
@@ -69,6 +58,24 @@ class VerbWriter:
             else:
                 ids.append(sense)
         return ids
+
+
+def link_and_label(run: Run, verbs: Mapping[str, VerbWorkings]) -> dict[int, str]:
+    """Store the similar senses of all the build's verbs, and return each sense's label by id.
+
+    Labels come last, since they name the senses of other verbs.
+    """
+    by_id = {sense: profile for verb in verbs.values() for sense, profile in verb.profiles.items()}
+    ids, profiles = list(by_id), list(by_id.values())
+    links = link_senses(profiles)
+    similarities = {
+        sense: {ids[link.sense]: link.similarity for link in own_links}
+        for sense, own_links in zip(ids, links, strict=True)
+    }
+    write_similar_senses(run.connection, run.id, similarities)
+    thesaurus = load_thesaurus(run.language.code, run.encoder_key)
+    labels = label_senses(profiles, links, thesaurus, load_antonyms(run.language.code))
+    return dict(zip(ids, labels, strict=True))
 
 
 def _draft_with_ids(draft: VerbDraft, ids: Sequence[int]) -> VerbDraft:

@@ -24,7 +24,17 @@ from lexbuild.store.named_files import Mention
 _SETTINGS = "lexbuild.toml"
 _RESTORED = "restored"
 # lexbuild trusts what it finds under these names, and deletes it at will.
-_OWN_NAMES = {_SETTINGS, "database", "vectors", "index", "scratch", "logs", "web", "downloads"}
+_OWN_NAMES = {
+    _SETTINGS,
+    "database",
+    "vectors",
+    "index",
+    "workings",
+    "scratch",
+    "logs",
+    "web",
+    "downloads",
+}
 
 
 @dataclass(frozen=True)

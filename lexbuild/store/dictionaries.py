@@ -32,6 +32,11 @@ def dictionary_names(connection: Connection) -> list[str]:
     return read_column(connection, 'SELECT name FROM lexbuild.dictionary ORDER BY name COLLATE "C"')
 
 
+def dictionary_ids(connection: Connection) -> list[int]:
+    """In order. A dictionary that is replaced gets a new one."""
+    return read_column(connection, "SELECT id FROM lexbuild.dictionary ORDER BY id")
+
+
 def require_dictionary(connection: Connection, name: str) -> Dictionary:
     query = "SELECT * FROM lexicon.dictionary WHERE name = %(name)s"
     names = dictionary_names(connection)

@@ -42,6 +42,12 @@ def last_build_id(connection: Connection) -> int:
     return int(read_value(connection, "SELECT coalesce(max(id), 0) FROM lexbuild.build"))
 
 
+def count_files_ever_loaded(connection: Connection) -> int:
+    """Those that were refused or have been deleted count too."""
+    query = "SELECT last_value FROM lexbuild.source_id_seq"
+    return int(read_value(connection, query))
+
+
 def begin_file(connection: Connection, corpus_id: int) -> int:
     """Add a file with no path yet: its earlier version holds that until this one is whole."""
     statement = """

@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from lexbuild.model.decisions import Attribution
 from lexbuild.store import tables
+from lexbuild.store.copying import copy_statement
 from lexbuild.store.sentences import keep_for_good
 from lexbuild.store.statements import execute, read_column, read_record
 
@@ -97,12 +98,7 @@ def add_release(
     )
     assert release is not None
     for table in _COPIED_TABLES:
-        names = [column.name for column in table.columns if column.name != "build_id"]
-        columns = ", ".join(f'"{name}"' for name in names)
-        copy_rows = f"""INSERT INTO {table.fullname} (build_id, {columns})
-                        SELECT %(copy)s, {columns} FROM {table.fullname}
-                        WHERE build_id = %(build)s"""
-        execute(connection, copy_rows, copy=release.copy_id, build=build_id)
+        execute(connection, copy_statement(table), copy=release.copy_id, build=build_id)
     sentence_ids = read_column(connection, _COPY_LINES, copy=release.copy_id, build=build_id)
     keep_for_good(connection, set(sentence_ids))
 

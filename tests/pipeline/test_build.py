@@ -32,7 +32,7 @@ def test_the_concordance_gives_back_the_written_text(demo):
 
 
 def test_a_rebuild_encodes_nothing_and_changes_nothing(demo, demo_copy):
-    assert demo_copy.build().encoded_sentences == 0
+    assert demo_copy.build(full=True).encoded_sentences == 0
     assert content(demo_copy) == content(demo)
 
 

@@ -35,9 +35,9 @@ def test_a_full_disk_costs_only_the_unfinished_shard(demo, demo_copy, small_shar
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
     monkeypatch.setattr(verbs, "induce_shard", until_full)
     with pytest.raises(OSError, match="No space"):
-        demo_copy.build()
+        demo_copy.build(full=True)
     monkeypatch.setattr(clauses, "read_clauses", None)
-    demo_copy.build()
+    demo_copy.build(full=True)
     assert len(induced) == len(set(induced)) > 3
     assert content(demo_copy) == content(demo)
     assert not list((demo_copy.home.path / "scratch").iterdir())
