@@ -119,7 +119,7 @@ DECLARE
         "similarity": "The cosine of their mean contexts."
     },
     "verb_frame": {
-        "": "The frames accepted as a verb's valency, counted over the whole corpus.",
+        "": "The frames that a verb's senses list, counted over the whole corpus.",
         "frequency": "Occurrences with the frame.",
         "share": "Its part of the occurrences that have an accepted frame."
     },

@@ -11,7 +11,7 @@ from lexbuild import Lexicon
 
 def sample_corpus(home: Path) -> pd.DataFrame:
     """Unlabelled verbs and nouns, for a teacher to label."""
-    return _query(
+    return query_corpus(
         home,
         "corpus_sample.sql",
         longest_sentence=300,
@@ -23,7 +23,7 @@ def sample_corpus(home: Path) -> pd.DataFrame:
 
 
 def find_sentences(home: Path, ids: list[int]) -> dict[int, str]:
-    found = _query(home, "corpus_sentences.sql", ids=ids)
+    found = query_corpus(home, "corpus_sentences.sql", ids=ids)
     texts = dict(zip(found["id"], found["text"], strict=True))
     missing = set(ids) - set(texts)
     if missing:
@@ -31,7 +31,8 @@ def find_sentences(home: Path, ids: list[int]) -> dict[int, str]:
     return texts
 
 
-def _query(home: Path, file: str, **parameters: Any) -> pd.DataFrame:
+def query_corpus(home: Path, file: str, **parameters: Any) -> pd.DataFrame:
+    """The answer to the statement in a file of this folder."""
     statement = text(Path(__file__).with_name(file).read_text(encoding="utf-8"))
     with Lexicon(home).database.snapshot() as connection:
         return pd.read_sql(statement, connection, params=parameters)

@@ -1,7 +1,6 @@
 """Read a verb's occurrences anew, in the light of the idioms that editors added or rejected."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -16,9 +15,9 @@ from lexbuild.methods.idioms.wording import Wording, read_wording
 from lexbuild.methods.valency import analyse_occurrence
 from lexbuild.model.analysis import Analysis
 from lexbuild.model.arguments import Argument, Realisation
-from lexbuild.model.entry import Sense, VerbFrame
+from lexbuild.model.entry import VerbFrame
 from lexbuild.model.evidence import IdiomLine, VerbEvidence
-from lexbuild.model.frames import FrameKey, frame_of
+from lexbuild.model.frames import frame_of
 from lexbuild.model.sentence import Occurrence, Sentence
 from lexbuild.model.valency import Valency
 
@@ -173,43 +172,17 @@ def merge_searches(
     return lines
 
 
-def recount_frames(
-    evidence: VerbEvidence, edits: Edits, senses: Sequence[Sense]
-) -> list[VerbFrame]:
-    """The verb's frames over the whole corpus, once lines have gone to idioms or come back."""
-    new_forms = _new_forms(evidence.valency, edits)
-    gains: Counter[FrameKey] = Counter()
-    for occurrence, analysis in evidence.reread.items():
-        if occurrence not in evidence.lines:
-            continue
-        built = evidence.lines[occurrence].analysis
-        if built.frame and built.accepted:
-            gains[FrameKey(built.frame, new_forms.get(built.idiom, built.idiom))] -= 1
-        if analysis.frame_key and analysis.accepted:
-            gains[analysis.frame_key] += 1
-
-    frames = {}
-    for frame in evidence.valency.all_frames:
-        renamed = replace(frame, idiom=new_forms.get(frame.idiom, frame.idiom))
-        frames[renamed.key] = renamed
-    shown = {frame.key for sense in senses for frame in sense.frames}
-    for key, gain in gains.items():
-        if key in frames:
-            frames[key] = replace(frames[key], frequency=max(0, frames[key].frequency + gain))
-        elif gain > 0:
-            reason = None if key in shown else "rare"
-            frames[key] = VerbFrame(*key, frequency=gain, accepted=key in shown, reason=reason)
-
-    kinds = {idiom.form: idiom.kind for idiom in edits.idioms.values()}
+def renamed_frames(valency: Valency, edits: Edits) -> list[VerbFrame]:
+    """The build's frames under the editors' forms of their idioms, less the rejected idioms'."""
+    forms = new_forms(valency, edits)
     rejected = {idiom.form for idiom in edits.idioms.values() if edits.is_rejected(idiom.sense)}
-    return [
-        replace(frame, idiom_kind=kinds.get(frame.idiom or "", frame.idiom_kind))
-        for frame in frames.values()
-        if frame.frequency and frame.idiom not in rejected
+    renamed = [
+        replace(frame, idiom=forms.get(frame.idiom, frame.idiom)) for frame in valency.all_frames
     ]
+    return [frame for frame in renamed if frame.idiom not in rejected]
 
 
-def _new_forms(valency: Valency, edits: Edits) -> dict[str | None, str | None]:
+def new_forms(valency: Valency, edits: Edits) -> dict[str | None, str | None]:
     """The editors' form of each induced idiom, unless that is the form of another induced one."""
     induced = {idiom.form for idiom in valency.idioms}
     return {

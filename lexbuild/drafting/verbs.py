@@ -52,8 +52,9 @@ def draft_verb(evidence: VerbEvidence, edits: Edits, language: Language) -> Verb
         return VerbDraft(evidence.lemma, entry=None, curated_lines=curated_lines)
 
     drafted = [draft.sense for draft in senses]
-    changed = corrected | _reanalysed(evidence, edits, senses)
-    frames = with_facts_of_senses(draft_verb_frames(evidence, edits, drafted, changed), drafted)
+    in_senses = {one.occurrence: one.analysis for draft in senses for one in draft.attestations}
+    readings = {**evidence.reread, **corrected, **in_senses}
+    frames = with_facts_of_senses(draft_verb_frames(evidence, edits, drafted, readings), drafted)
     return VerbDraft(
         lemma=evidence.lemma,
         entry=_entry(evidence, edits, senses, [frame for frame in frames if frame.accepted]),
@@ -62,23 +63,6 @@ def draft_verb(evidence: VerbEvidence, edits: Edits, language: Language) -> Verb
         curated_lines=curated_lines,
         successions=successions(grouping),
     )
-
-
-def _reanalysed(
-    evidence: VerbEvidence, edits: Edits, senses: Sequence[SenseDraft]
-) -> dict[Occurrence, Analysis]:
-    """The lines that have another frame since editors ruled on the frames of their sense."""
-    ruled_on = edits.senses_with_rulings
-    reanalysed = {}
-    for draft in senses:
-        if draft.sense.id in ruled_on:
-            for one in draft.attestations:
-                line = evidence.lines.get(one.occurrence)
-                if one.occurrence in evidence.reread:
-                    continue
-                if line is None or line.frame != one.analysis.frame:
-                    reanalysed[one.occurrence] = one.analysis
-    return reanalysed
 
 
 def _entry(

@@ -26,6 +26,8 @@ class Analysis(NamedTuple):
     """Whether the frame is one of those accepted for the verb, or for the idiom."""
     voice: Voice | None = None
     auxiliary: str = ""
+    doubtful: tuple[Argument, ...] = ()
+    """Obliques that were taken for adjuncts, though their form suits an argument."""
 
     @property
     def frame_key(self) -> FrameKey | None:
@@ -91,6 +93,8 @@ class Analysis(NamedTuple):
         if pronominal.argument_in("obj") or pronominal.argument_in("ccomp"):
             return "dative"
         pronoun = pronominal.reflexive_pronoun
+        if pronoun is not None and pronoun.cues & Cue.DATIVE:
+            return "dative"
         if pronoun is not None and pronoun.cues & Cue.RECIPROCAL:
             return "reciprocal"
         subject = pronominal.argument_in("subj")
@@ -110,6 +114,14 @@ class Analysis(NamedTuple):
         if kind == "pronominal":
             return self if self.plain_kind() == "dative" else self.as_pronominal()
         return self.as_plain(self.plain_kind()) if self.pronominal else self
+
+    def with_oblique(self, slot: str) -> "Analysis":
+        """Make an argument of the doubtful oblique that it has in this slot, if it has one."""
+        taken = [argument for argument in self.doubtful if argument.slot == slot]
+        if not taken or self.argument_in(slot) is not None:
+            return self
+        others = tuple(argument for argument in self.doubtful if argument.slot != slot)
+        return self._with_arguments([*self.arguments, *taken])._replace(doubtful=others)
 
     def as_plain(self, kind: ReflexiveKind) -> "Analysis":
         """Give the reflexive pronoun the slot that it stands for."""
@@ -157,11 +169,14 @@ class Analysis(NamedTuple):
         """The stored form: a JSON list of the fields, in order. A corpus has millions of these."""
         arguments = [_without_defaults(argument) for argument in self.arguments]
         fields = [self.frame, self.idiom, arguments, self.accepted, self.voice, self.auxiliary]
+        if self.doubtful:
+            fields.append([_without_defaults(argument) for argument in self.doubtful])
         return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
 
     @classmethod
     def unpack(cls, packed: str) -> "Analysis":
-        frame, idiom, arguments, accepted, voice, auxiliary = json.loads(packed)
+        frame, idiom, arguments, accepted, voice, auxiliary, *rest = json.loads(packed)
+        doubtful = rest[0] if rest else []
         return cls(
             frame=frame,
             idiom=idiom,
@@ -169,6 +184,7 @@ class Analysis(NamedTuple):
             accepted=accepted,
             voice=voice,
             auxiliary=auxiliary,
+            doubtful=tuple(Argument(*fields) for fields in doubtful),
         )
 
 

@@ -52,11 +52,20 @@ class Cue:
     DIRECT = 1 << 15
     """Ambiguous, and taken for an object by the parser."""
     GENITIVE = 1 << 16
-    """Under the object and of a kind that nouns take, so the verb's only within an idiom."""
+    """Under the object and of a kind that nouns take, so seldom the verb's."""
     UNSORTED = 1 << 17
     """The parser does not say whether obliques are arguments."""
     ADJUNCTS = 1 << 18
     """On a subject: the clause has phrases that were left out of its frame."""
+    DEEP = 1 << 19
+    """The parser gave it to a noun other than the object."""
+    DEFINITE = 1 << 20
+    COMPLEMENTED = 1 << 21
+    """Its noun has a genitive of its own, as in *à la suite de*."""
+    PERCEIVED = 1 << 22
+    """On an object: it follows *voir passer* or *laisser partir*, and may be the subject."""
+    DATIVE = 1 << 23
+    """On a reflexive pronoun: it stands for a dative, as in *ils se parlent*."""
 
 
 class Argument(NamedTuple):
@@ -75,6 +84,10 @@ class Argument(NamedTuple):
     cues: int = 0
     wording: str = ""
     """The whole phrase, if it is as stiff as those of idioms are: *en œuvre*, *l'air*."""
+
+    @property
+    def is_personal_clitic(self) -> bool:
+        return self.realisation == "clitic" and self.supersense == "person"
 
     @property
     def has_listed_filler(self) -> bool:

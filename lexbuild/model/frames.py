@@ -36,6 +36,14 @@ def reduced(frame: str, slot: str) -> str:
     return _join(slots_of(frame) - {slot})
 
 
+def alternant(frame: str) -> str:
+    """The pronominal frame that matches a transitive one, and the reverse."""
+    slots = slots_of(frame)
+    if ("refl" in slots) == ("obj" in slots):
+        return frame
+    return _join(slots ^ {"refl", "obj"})
+
+
 @lru_cache(maxsize=20_000)
 def _join(slots: frozenset[str]) -> str:
     return "+".join(sorted(slots, key=slot_order))

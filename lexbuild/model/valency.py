@@ -34,6 +34,8 @@ class Valency(NamedTuple):
     """By context, how many times commoner an object is than an oblique."""
     adverbials: frozenset[str] = frozenset()
     """The phrases, such as *en effet*, that are adjuncts wherever they stand."""
+    habits: Mapping[str, Mapping[str, float]] = {}
+    """How often each slot has a likely argument, by the form of the idiom as `weights` are."""
 
     @property
     def all_frames(self) -> list[VerbFrame]:

@@ -255,6 +255,7 @@ def valency_to_json(valency: Valency) -> dict[str, Any]:
         "anchors": valency.anchors,
         "leanings": valency.leanings,
         "adverbials": sorted(valency.adverbials),
+        "habits": valency.habits,
     }
 
 
@@ -282,4 +283,5 @@ def valency_from_json(lemma: str, stored: Mapping[str, Any] | None) -> Valency:
         anchors=stored["anchors"],
         leanings=stored["leanings"],
         adverbials=frozenset(stored["adverbials"]),
+        habits=stored.get("habits", {}),
     )

@@ -1,15 +1,19 @@
 """Give the verbs of any sentences their sense, frame and idiom."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache, partial
 
 from sqlalchemy import Connection
 
 from lexbuild.languages import Language
 from lexbuild.methods.valency import Clause, analyse_clause, read_clauses
 from lexbuild.methods.valency.refitting import Refitter
+from lexbuild.methods.valency.sense_acceptance import completed_for_sense
+from lexbuild.model.frames import FrameKey
 from lexbuild.model.sentence import Sentence
 from lexbuild.model.valency import Valency
 from lexbuild.model.vectors import Vectors
+from lexbuild.store.curated_verbs import frames_of_sense
 from lexbuild.store.evidence import read_noun_types
 from lexbuild.store.tagged_verbs import SettledLine, read_settled_lines
 from lexbuild.tagging.model import Place, PublishedModel, VerbModel
@@ -31,11 +35,16 @@ def tag_verbs(
     fillers = {argument.filler for clause in clauses for argument in clause.arguments}
     noun_types = read_noun_types(connection, model.build.id, fillers)
 
+    listed_frames = cache(partial(frames_of_sense, connection, model.build.id))
+
     labels = []
     for (number, _), clause, vector in zip(places, clauses, vectors, strict=True):
         line = lines.get(clause.occurrence)
         verb = verbs.get(line.lemma if line else clause.lemma)
-        labels.append(_tag_verb(model, sentences[number], clause, vector, verb, line, noun_types))
+        sentence = sentences[number]
+        labels.append(
+            _tag_verb(model, sentence, clause, vector, verb, line, noun_types, listed_frames)
+        )
     return labels
 
 
@@ -62,6 +71,7 @@ def _tag_verb(
     verb: VerbModel | None,
     line: SettledLine | None,
     noun_types: Mapping[str, str],
+    listed_frames: Callable[[int], Collection[FrameKey]],
 ) -> dict[str, str]:
     if line and line.excluded:
         return {}
@@ -79,6 +89,8 @@ def _tag_verb(
         else:
             [sense_id] = verb.nearest_senses(model.points(vector[None], [analysis]))
         analysis = analysis.in_sense(verb.reflexive_kinds.get(sense_id))
+        if analysis.doubtful:
+            analysis = completed_for_sense(analysis, listed_frames(sense_id))
         if sense_id in verb.rulings and analysis.idiom == as_built.idiom:
             refitter = Refitter(valency, noun_types)
             analysis = refitter.follow(verb.rulings[sense_id], analysis, clause)

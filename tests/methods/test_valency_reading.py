@@ -208,7 +208,8 @@ def test_a_construction_gives_its_active_frame(language, words, expected):
 def test_voice_and_auxiliary_are_recorded():
     assert analyse("adopter", FRENCH["passive"][0]).voice == "passive"
     assert analyse("réparer", FRENCH["causative"][0]).voice == "causative"
-    assert analyse("partir", FRENCH["perfect with être"][0])[-2:] == ("active", "être")
+    left = analyse("partir", FRENCH["perfect with être"][0])
+    assert (left.voice, left.auxiliary) == ("active", "être")
     assert analyse("acheter", FRENCH["plural indefinite"][0]).auxiliary == "avoir"
 
 

@@ -103,6 +103,21 @@ def test_the_three_kinds_of_a_are_told_apart(verb, clitic, phrase, function):
     )
 
 
+def test_what_one_feeds_on_is_no_place_that_one_comes_from():
+    types = {"plante": "plant", "sang": "substance", "boîte": "artifact"}
+
+    def function_with(*nouns):
+        sentences = [simple("nourrit=nourrir", f"de un {noun}", se=True) for noun in nouns]
+        evidence = [
+            one._replace(analysis=analyse("nourrir", words, types=types))
+            for one, words in zip(evidence_for("nourrir", sentences), sentences, strict=True)
+        ]
+        return describe("nourrir", evidence).frames[0].slots[-1].function
+
+    assert function_with("plante", "sang", "plante") == "other"
+    assert function_with("boîte", "boîte") == "source"
+
+
 def test_the_prepositions_of_a_locative_share_one_slot():
     places = ["sur la table"] * 9 + ["dans la boîte"] * 6 + ["sous la table"] * 5
     sense = describe("mettre", [simple("met=mettre", "un livre", place) for place in places])

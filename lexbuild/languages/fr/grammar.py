@@ -110,6 +110,7 @@ GRAMMAR = Grammar(
         "je j' tu on nous vous me m' te t' moi toi lui leur eux quelqu'un personne chacun autrui"
     ),
     plural_pronouns=word_set("nous vous ils elles on"),
+    neuter_pronouns=word_set("le l'"),
     anaphors=word_set(
         "il ils elle elles lui eux y cela ça ceci celui-ci celle-ci ceux-ci celles-ci celui-là "
         "cet cette ces là donc ainsi alors aussi également cependant pourtant toutefois ensuite "

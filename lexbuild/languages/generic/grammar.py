@@ -38,6 +38,8 @@ class Grammar:
     person_pronouns: frozenset[str] = frozenset()
     plural_pronouns: frozenset[str] = frozenset()
     """Those that stand for several, though the parser may give them no number."""
+    neuter_pronouns: frozenset[str] = frozenset()
+    """Object pronouns that can stand for a clause."""
     anaphors: frozenset[str] = frozenset()
     """Words that need an earlier sentence to be understood."""
     relative_pronouns: frozenset[str] = frozenset()

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from lexbuild.languages.generic.grammar import Grammar
 from lexbuild.methods.valency.background import Background
-from lexbuild.model.frames import extended, reduced, slots_of
+from lexbuild.model.frames import alternant, extended, reduced, slots_of
 
 _Z = 1.645
 """The normal quantile of a one-sided test at 5%."""
@@ -22,12 +22,12 @@ _DECISIVE_SHARE = 0.4
 # Parser errors, as shares of the frame that they spoil.
 _LOSES_ONLY_COMPLEMENT = 0.18
 _LOSES_ONE_COMPLEMENT = 0.08
-_INVENTS_OBJECT = 0.15
+_INVENTS_OBJECT = 0.075
 _INVENTS_OBJECT_BEFORE_OBLIQUE = 0.075
 # Parser errors, as shares of all the clauses of a verb of the usual size.
 _STRAY_OBLIQUE = 0.004
 _STRAY_CORE = {
-    "subj": 0.013,
+    "subj": 0.0065,
     "subj+obj": 0.006,
     "subj+refl": 0.012,
     "subj+xcomp": 0.009,
@@ -41,7 +41,7 @@ _USUAL_SIZE = 500
 
 # Adjuncts. A verb has those that it visibly has, and more by its own taste. The spread of that
 # taste among verbs is counted in standard deviations.
-_HIDDEN_ADJUNCTS = 0.5
+_HIDDEN_ADJUNCTS = 0.25
 _SPREAD = {"infinitive": 0.6, "purpose": 1.5, "locative": 0.4, "attr": 0.5, "other": 0.25}
 _SPREAD_OF_SECOND_OBLIQUE = 1.5
 _SPREAD_BY_UNUSUAL_CORE = 3
@@ -50,10 +50,10 @@ _FEW_CLAUSES = 40
 _CORPUS_ADJUNCTS = 0.4
 """The weight of adjuncts among all the obliques of a corpus."""
 
-_ALTERNATION_SUPPORT = 17
+_ALTERNATION_SUPPORT = 8.5
 _RIVAL = 0.4
 """What is left of an oblique's weight when the clause has a likelier one."""
-_ACCOMPANIED = {"subj": 0.1, "subj+refl": 0.1}
+_ACCOMPANIED = {"subj": 0.1, "subj+refl": 0.2}
 _ACCOMPANIED_OTHERWISE = 0.4
 """What is left of a core's weight when the clause also has an oblique that was refused."""
 
@@ -205,7 +205,7 @@ class _Noise:
             + _INVENTS_OBJECT_BEFORE_OBLIQUE * weight_in(reduced(frame, "obj"))
         )
         # *Attacher une chose à* vouches for *s'attacher à*, and the reverse.
-        support = _ALTERNATION_SUPPORT * weight_in(_alternant(frame)) / (self.clause_count + 10)
+        support = _ALTERNATION_SUPPORT * weight_in(alternant(frame)) / (self.clause_count + 10)
         return expected / (1 + support)
 
     def for_frame(self, frame: str, totals: Mapping[str, float], is_core: bool) -> float:
@@ -245,12 +245,3 @@ def _stray_rate(frame: str) -> float:
 def _adds_one(richer: str, frame: str) -> bool:
     added = slots_of(richer) - slots_of(frame)
     return len(added) == 1 and slots_of(richer) > slots_of(frame) and "refl" not in added
-
-
-def _alternant(frame: str) -> str:
-    """The pronominal frame that matches a transitive one, and the reverse."""
-    slots = slots_of(frame)
-    if ("refl" in slots) == ("obj" in slots):
-        return frame
-    old, new = ("refl", "obj") if "refl" in slots else ("obj", "refl")
-    return extended(reduced(frame, old), new)

@@ -2,22 +2,39 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
+from math import prod
 
-from lexbuild.languages import Language
+from lexbuild.languages import Language, load_language
+from lexbuild.methods.valency.ambiguity import has_pronominal_use, takes_datives
 from lexbuild.methods.valency.clause import Clause
+from lexbuild.methods.valency.obliques import (
+    WeighedOblique,
+    clause_scores,
+    shipped_weights,
+    weigh_obliques,
+)
 from lexbuild.methods.valency.reading import read_clauses
-from lexbuild.methods.valency.sorting import SortedArguments, sort_arguments
-from lexbuild.methods.valency.weights import oblique_weight
-from lexbuild.model.analysis import Analysis, ReflexiveKind
+from lexbuild.methods.valency.sorting import SortedArguments, sort_arguments, with_types
+from lexbuild.model.analysis import Analysis
 from lexbuild.model.arguments import Argument, Cue
 from lexbuild.model.sentence import Occurrence, Sentence
 from lexbuild.model.valency import Valency
 
 _MOST_OBLIQUES = 3
-_ADJUNCT_ODDS = 0.01
-"""That a clear oblique is an adjunct, when the verb has a slot for it."""
+_LIKELY = 0.25
+"""With this chance an oblique stays in its frame, though the verb is not known to have it.
+
+It is below a half because the two mistakes differ. A frame that keeps an adjunct is listed nowhere
+unless it recurs, whereas one that loses its complement passes for another frame.
+"""
+_LIKELY_IF_ACCEPTED = 0.125
+"""With this chance it stays if that makes a frame which the verb is known to have."""
+_POSSIBLE = 0.03
+"""With this chance it stays if, besides, the verb lacks the frame without it."""
+_PLAUSIBLE_BY_FORM = 0.3
+"""With this chance from its clause alone, an oblique is kept for its sense to decide on."""
 _WELL_KNOWN = 30
-"""With this many clauses, the verb's frames tell its arguments better than the parser's labels."""
+"""With this many clauses, a verb's lack of pronominal frames is telling."""
 
 
 def analyse_occurrence(
@@ -38,35 +55,39 @@ def analyse_clause(valency: Valency, clause: Clause, noun_types: Mapping[str, st
     """`noun_types` gives the usual supersense of nouns, by lemma."""
     if clause.voice is None:
         return Analysis()
-    arguments = sort_arguments(
-        clause, noun_types, valency.leanings, valency.anchors, valency.adverbials
-    )
-    return choose_frame(valency, clause, arguments)
+    grammar = load_language(clause.language).grammar
+    clause = with_types(clause, noun_types)
+    arguments = sort_arguments(clause, valency.leanings, valency.anchors, valency.adverbials)
+    scores = clause_scores(arguments, grammar, shipped_weights())
+    habits = valency.habits.get(valency.anchors.get(arguments.anchor or "", ""), {})
+    obliques = weigh_obliques(arguments, scores, grammar, habits)
+    return choose_frame(valency, clause, arguments, obliques)
 
 
-def choose_frame(valency: Valency, clause: Clause, arguments: SortedArguments) -> Analysis:
+def choose_frame(
+    valency: Valency,
+    clause: Clause,
+    arguments: SortedArguments,
+    obliques: Sequence[WeighedOblique],
+) -> Analysis:
     """The likeliest accepted frame; failing that, the one that the sentence seems to have."""
     idiom = valency.anchors.get(arguments.anchor or "")
     weights = valency.weights.get(idiom or "", {})
-    is_well_known = valency.clause_count >= _WELL_KNOWN
-
-    evident = [oblique for oblique in arguments.candidates if _is_evident(oblique, is_well_known)]
-    obliques = _likeliest_obliques(arguments, evident, weights)
-    if obliques is None:
-        obliques = tuple(
-            oblique for oblique in arguments.candidates if oblique in evident or _is_likely(oblique)
-        )
-
-    kept = [
-        argument._replace(wording="") if argument.wording else argument
-        for argument in (*arguments.core, *obliques)
+    chosen = _likeliest_obliques(arguments, obliques, weights)
+    doubtful = [
+        oblique.argument
+        for oblique in obliques
+        if oblique.argument not in chosen and oblique.chance_by_form >= _PLAUSIBLE_BY_FORM
     ]
+
+    kept = [_without_wording(argument) for argument in (*arguments.core, *chosen)]
+    own_phrases = [one for one in clause.arguments if not one.cues & (Cue.DEEP | Cue.GENITIVE)]
     fixed_phrases = 1 if idiom else 0
-    if len(kept) + fixed_phrases < len(clause.arguments):
+    if len(kept) + fixed_phrases < len(own_phrases):
         subject = kept[0]
         kept[0] = subject._replace(cues=subject.cues | Cue.ADJUNCTS)
 
-    frame = arguments.frame(*obliques)
+    frame = arguments.frame(*chosen)
     analysis = Analysis(
         frame=frame,
         idiom=idiom,
@@ -74,51 +95,53 @@ def choose_frame(valency: Valency, clause: Clause, arguments: SortedArguments) -
         accepted=frame in weights,
         voice=clause.voice,
         auxiliary=clause.auxiliary,
+        doubtful=tuple(_without_wording(argument) for argument in doubtful),
     )
-    if is_well_known and not analysis.accepted and analysis.pronominal:
-        return _explain_reflexive(analysis, weights)
+    if valency.clause_count >= _WELL_KNOWN and not analysis.accepted and analysis.pronominal:
+        return _explain_reflexive(analysis, weights, valency)
     return analysis
 
 
-def _is_evident(oblique: Argument, is_well_known: bool) -> bool:
-    """Whether it fills a slot even if the verb is not known to have one."""
-    if oblique.realisation == "clitic" and oblique.supersense == "person":
-        return True
-    return not is_well_known and _is_labelled(oblique)
+def _without_wording(argument: Argument) -> Argument:
+    return argument._replace(wording="") if argument.wording else argument
 
 
 def _likeliest_obliques(
-    arguments: SortedArguments, evident: Sequence[Argument], weights: Mapping[str, float]
-) -> tuple[Argument, ...] | None:
-    """The obliques that best make an accepted frame, if the others are taken for adjuncts."""
-    best, best_score = None, 0.0
-    for size in range(min(len(arguments.candidates), _MOST_OBLIQUES) + 1):
-        for obliques in combinations(arguments.candidates, size):
-            score = weights.get(arguments.frame(*obliques), 0)
-            if not score or not all(oblique in obliques for oblique in evident):
+    arguments: SortedArguments, obliques: Sequence[WeighedOblique], weights: Mapping[str, float]
+) -> list[Argument]:
+    """The likely ones, with any others that make an accepted frame of them."""
+    likely = [oblique for oblique in obliques if oblique.chance >= _LIKELY]
+    possible = [oblique for oblique in obliques if _POSSIBLE <= oblique.chance < _LIKELY]
+    best, best_score = likely, 0.0
+    for size in range(min(len(possible), _MOST_OBLIQUES) + 1):
+        for added in combinations(possible, size):
+            frame = arguments.frame(*(oblique.argument for oblique in (*likely, *added)))
+            if frame not in weights:
                 continue
-            for oblique in arguments.candidates:
-                if oblique not in obliques:
-                    score *= _ADJUNCT_ODDS / oblique_weight(oblique) ** 1.5
+            score = prod(oblique.chance / _LIKELY_IF_ACCEPTED for oblique in added)
             if score > best_score:
-                best, best_score = obliques, score
-    return best
+                best, best_score = [*likely, *added], score
+    return [oblique.argument for oblique in best]
 
 
-def _is_labelled(oblique: Argument) -> bool:
-    """Whether the parser called it an argument. Past an adjunct of time, it is not believed."""
-    return bool(oblique.cues & Cue.LABELLED) and not oblique.cues & Cue.AFTER_TIME
-
-
-def _is_likely(oblique: Argument) -> bool:
-    return _is_labelled(oblique) and not oblique.cues & (Cue.DISTANT | Cue.BARE)
-
-
-def _explain_reflexive(analysis: Analysis, weights: Mapping[str, float]) -> Analysis:
+def _explain_reflexive(
+    analysis: Analysis, weights: Mapping[str, float], valency: Valency
+) -> Analysis:
     """Read a pronoun that no pronominal frame accounts for as filling a slot of a plain one."""
-    kinds: list[ReflexiveKind] = [analysis.plain_kind(), "dative"]  # *Ils se parlent.*
-    for kind in kinds:
-        plain = analysis.as_plain(kind)
-        if plain.frame in weights:
-            return plain._replace(accepted=True)
-    return analysis
+    if not _may_be_plain(analysis, valency):
+        return analysis
+    plain = analysis.as_plain(analysis.plain_kind())
+    return plain._replace(accepted=True) if plain.frame in weights else analysis
+
+
+def _may_be_plain(analysis: Analysis, valency: Valency) -> bool:
+    """*Il se lave les mains* and a rare *il se regarde* may be. *La salle se garnit* is left to
+    its sense, and *il s'assure contre le vol* has a frame of its own."""
+    kind = analysis.plain_kind()
+    if kind == "dative":
+        direct = analysis.argument_in("obj")
+        is_body_part = direct is not None and direct.supersense == "body"
+        return is_body_part or takes_datives(valency.leanings)
+    if kind == "middle" or analysis.is_firmly_pronominal:
+        return False
+    return not has_pronominal_use(valency.leanings)

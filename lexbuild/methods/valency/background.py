@@ -25,6 +25,8 @@ class Background:
 
     def add(self, clause: Clause) -> None:
         for argument in clause.arguments:
+            if argument.cues & (Cue.DEEP | Cue.GENITIVE):
+                continue
             detached = argument.cues & Cue.DETACHED
             if not detached:
                 self.slots[argument.slot] += 1

@@ -8,6 +8,8 @@ from lexbuild.model.sentence import Occurrence
 
 class Clause(NamedTuple):
     lemma: str
+    language: str
+    """Its code."""
     sentence_id: int
     start: int
     end: int

@@ -2,7 +2,7 @@
 
 from sys import intern
 
-from lexbuild.languages.generic.tree import NOMINAL, SUBJECTS, VERBAL
+from lexbuild.languages.generic.tree import NOMINAL, SUBJECTS, VERBAL, Tree
 from lexbuild.methods.valency.phrases import Phrases
 from lexbuild.model.arguments import Argument, Cue, Realisation
 
@@ -46,8 +46,10 @@ class Complements:
             if word < verb:
                 continue
             if argument.slot == "obj" or argument.cues & Cue.DIRECT:
-                found += self._under_object(word, lemma, argument)
+                found += self._under(word, lemma, argument)
             elif argument.slot.startswith("obl"):
+                if not distance_cues and not argument.cues & Cue.DETACHED:
+                    found += self._under(word, lemma, argument)
                 distance_cues |= Cue.DISTANT
                 if argument.cues & Cue.TEMPORAL:
                     distance_cues |= Cue.AFTER_TIME
@@ -120,13 +122,16 @@ class Complements:
         is_mutual = any(
             tree.words[child] in self.grammar.reciprocals for child in tree.children[verb]
         )
+        cues = Cue.RECIPROCAL if is_mutual else 0
+        if tree.lemma(verb) in self.grammar.mutual_dative_verbs:
+            cues |= Cue.DATIVE
         return Argument(
             "refl",
             "reflexive",
             start=token.start,
             end=token.end,
             marker=self.dative,
-            cues=Cue.RECIPROCAL if is_mutual else 0,
+            cues=cues,
         )
 
     def _is_displaced_subject(self, verb: int, word: int) -> bool:
@@ -139,7 +144,10 @@ class Complements:
         tree = self.tree
         cues = _CUES_OF_RELATIONS.get(tree.relations[word], 0)
         if word > verb:
-            is_detached = tree.words[tree.left_edge(word) - 1] in (",", "(", "-")
+            first = tree.left_edge(word)
+            # In *je propose, monsieur, de partir*, the commas belong to what lies between them.
+            follows_aside = tree.words[verb + 1] == "," and tree.words[verb:first].count(",") == 2
+            is_detached = tree.words[first - 1] in (",", "(", "-") and not follows_aside
         elif tree.pos[word] == "PRON" and not tree.children[word]:
             is_detached = False
         else:
@@ -264,7 +272,8 @@ class Complements:
         is_gerund = "VerbForm=Ger" in token.feats or "Tense=Pres|VerbForm=Part" in token.feats
         if is_gerund and not self.grammar.gerund_complements:
             return None
-        marker = self.phrases.preposition(word, ("mark", "case"))
+        # In *d'être en retard*, only the first of the two prepositions is the infinitive's.
+        marker = self.phrases.preposition(word, ("mark",)) or self.phrases.preposition(word)
         if marker and not self._may_be_governed(marker):
             return None
         if not marker and not cues & Cue.LABELLED:
@@ -314,31 +323,35 @@ class Complements:
             cues=cues & ~Cue.DETACHED,
         )
 
-    def _under_object(self, noun: int, lemma: str, direct: Argument) -> list[Argument]:
-        """Parsers give the object what belongs to the verb, or to an idiom: *tenir compte de*."""
+    def _under(self, noun: int, lemma: str, owner: Argument) -> list[Argument]:
+        """Parsers give a noun what belongs to the verb, or to an idiom: *tenir compte de*."""
         tree = self.tree
-        may_be_idiom = direct.wording and (
-            direct.cues & Cue.BARE or lemma in self.grammar.light_verbs
+        is_object = owner.slot == "obj" or bool(owner.cues & Cue.DIRECT)
+        may_be_idiom = bool(is_object and owner.wording) and (
+            bool(owner.cues & Cue.BARE) or lemma in self.grammar.light_verbs
         )
+        is_counting = tree.lemma(noun) in self.grammar.quantifiers or tree.pos[noun] != "NOUN"
         found = []
-        for word in tree.children[noun]:
-            if word < noun or tree.relations[word] not in ("nmod", "acl", "ccomp", "xcomp"):
-                continue
+        for word in _hanging_from(tree, noun):
+            is_deep = not is_object or tree.heads[word] != noun
             cues = Cue.NOMINAL | (self._position(noun, word) & Cue.DETACHED)
+            if is_deep:
+                if not self.grammar.genitive:
+                    continue  # Nothing would tell the nouns' own complements.
+                cues |= Cue.DEEP
             argument = None
-            if tree.relations[word] == "nmod":
+            if tree.relations[word] in _OBLIQUES:
                 argument = self._oblique(noun, word, cues)
             elif tree.has(word, "VerbForm=Inf"):
                 argument = self._infinitive(tree.heads[noun], word, cues)
-            elif may_be_idiom and tree.child(word, "mark") is not None:
+            elif may_be_idiom and not is_deep and tree.child(word, "mark") is not None:
                 argument = self._finite_clause(noun, word, cues)
-            if argument is None:
+            if argument is None or argument.cues & Cue.DETACHED:
                 continue
             _, _, preposition = argument.slot.partition(":")
-            suits_a_noun = argument.slot == "ccomp" or preposition in self.grammar.genitive
-            if not suits_a_noun:
+            if argument.slot != "ccomp" and preposition not in self.grammar.genitive:
                 found.append(argument)
-            elif may_be_idiom:
+            elif not is_deep and not is_counting:
                 found.append(argument._replace(cues=argument.cues | Cue.GENITIVE))
         return found
 
@@ -357,6 +370,20 @@ class Complements:
             if extra.cues & Cue.BARE or extra.realisation in ("adjective", "name"):
                 found.append(extra._replace(slot="attr", cues=extra.cues | Cue.LABELLED))
         return found
+
+
+def _hanging_from(tree: Tree, noun: int) -> list[int]:
+    """The phrases and clauses that follow a noun and depend on it, or on one of those phrases."""
+    found, heads = [], [noun]
+    while heads:
+        head = heads.pop()
+        for word in tree.children[head]:
+            if word > head and tree.relations[word] in ("acl", "ccomp", "xcomp"):
+                found.append(word)
+            elif word > head and tree.relations[word] in _OBLIQUES:
+                found.append(word)
+                heads.append(word)
+    return sorted(found)
 
 
 def _made_direct(argument: Argument) -> Argument:

@@ -18,6 +18,7 @@ _OWNERSHIP_BY_LIGHT_VERB = 0.15
 _RIGIDITY = 0.7
 """The share of a noun's occurrences in the slot that must have the very same wording."""
 _FEWEST_WITH_ARTICLE = 10
+_NEVER_FIXED = Cue.DETACHED | Cue.TEMPORAL | Cue.DEEP | Cue.GENITIVE
 
 
 class Expression(NamedTuple):
@@ -29,7 +30,7 @@ def anchor_of(argument: Argument, pronominal: bool) -> str | None:
     """A key for the part of a clause that could be fixed: its slot and words."""
     if argument.cues & Cue.FIXED:
         words = argument.filler
-    elif argument.cues & (Cue.DETACHED | Cue.TEMPORAL) or argument.slot in ("subj", "attr"):
+    elif argument.cues & _NEVER_FIXED or argument.slot in ("subj", "attr"):
         return None
     elif argument.cues & Cue.BARE and not argument.cues & Cue.PLURAL:
         words = argument.filler

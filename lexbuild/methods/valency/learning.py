@@ -12,15 +12,24 @@ from lexbuild.methods.valency.background import Background, phrase_of
 from lexbuild.methods.valency.clause import Clause
 from lexbuild.methods.valency.facts import count_voices, usual_auxiliary, usual_mood
 from lexbuild.methods.valency.idioms import Expression, find_expressions
-from lexbuild.methods.valency.sorting import SortedArguments, sort_arguments
+from lexbuild.methods.valency.obliques import (
+    WeighedOblique,
+    clause_scores,
+    count_habits,
+    shipped_weights,
+    weigh_obliques,
+)
+from lexbuild.methods.valency.sorting import SortedArguments, sort_arguments, with_types
 from lexbuild.methods.valency.weights import core_weight, oblique_weight
 from lexbuild.model.analysis import Analysis
-from lexbuild.model.arguments import Cue
+from lexbuild.model.arguments import Argument, Cue
 from lexbuild.model.entry import VerbFrame
 from lexbuild.model.valency import Idiom, Valency
 
 _PLAIN_VERB = ""
 """Stands where the form of an idiom would, for the clauses that are in none."""
+_LEAST_CHANCE = 0.03
+"""An oblique with less chance of being an argument is no evidence for a frame."""
 _LEAST_SHARE_TO_LIST = 0.005
 """Rejected frames that are rarer than this, and seen once, would only bury the others."""
 
@@ -28,6 +37,32 @@ _LEAST_SHARE_TO_LIST = 0.005
 class _SortedClause(NamedTuple):
     clause: Clause
     arguments: SortedArguments
+    obliques: list[WeighedOblique]
+
+
+class SortedVerb(NamedTuple):
+    """What it takes to sort a verb's clauses, and the clauses so sorted."""
+
+    expressions: dict[str, Expression]
+    """By anchor."""
+    leanings: dict[str, float]
+    adverbials: frozenset[str]
+    arguments: list[SortedArguments]
+
+
+def sort_clauses(
+    lemma: str,
+    clauses: Sequence[Clause],
+    background: Background,
+    language: Language,
+    noun_types: Mapping[str, str],
+) -> SortedVerb:
+    """The clauses must have a voice, and their nouns their supersenses."""
+    expressions = find_expressions(lemma, clauses, background, language, noun_types)
+    leanings = learn_leanings(clauses, language.grammar)
+    adverbials = _find_adverbials(clauses, background)
+    arguments = [sort_arguments(clause, leanings, expressions, adverbials) for clause in clauses]
+    return SortedVerb(expressions, leanings, adverbials, arguments)
 
 
 def learn_valency(
@@ -38,17 +73,16 @@ def learn_valency(
     noun_types: Mapping[str, str],
 ) -> Valency:
     """The plain verb and each of its idioms get their frames from their own clauses."""
-    clauses = [clause for clause in clauses if clause.voice is not None]
-    expressions = find_expressions(lemma, clauses, background, language, noun_types)
-    anchors = {anchor: expression.form for anchor, expression in expressions.items()}
-    leanings = learn_leanings(clauses)
-    adverbials = _find_adverbials(clauses, background)
+    clauses = [with_types(clause, noun_types) for clause in clauses if clause.voice is not None]
+    verb = sort_clauses(lemma, clauses, background, language, noun_types)
+    anchors = {anchor: expression.form for anchor, expression in verb.expressions.items()}
 
-    by_idiom: dict[str, list[_SortedClause]] = defaultdict(list)
-    for clause in clauses:
-        arguments = sort_arguments(clause, noun_types, leanings, anchors, adverbials)
-        form = anchors.get(arguments.anchor or "", _PLAIN_VERB)
-        by_idiom[form].append(_SortedClause(clause, arguments))
+    unweighed: dict[str, list[tuple[Clause, SortedArguments]]] = defaultdict(list)
+    for clause, arguments in zip(clauses, verb.arguments, strict=True):
+        unweighed[anchors.get(arguments.anchor or "", _PLAIN_VERB)].append((clause, arguments))
+    habits, by_idiom = {}, {}
+    for form, sorted_clauses in unweighed.items():
+        habits[form], by_idiom[form] = _weigh(sorted_clauses, language)
 
     tests = {form: _test_frames(own, background, language) for form, own in by_idiom.items()}
     valency = Valency(
@@ -56,11 +90,12 @@ def learn_valency(
         clause_count=len(clauses),
         weights={form: _accepted_weights(own) for form, own in tests.items()},
         anchors=anchors,
-        leanings=leanings,
-        adverbials=adverbials,
+        leanings=verb.leanings,
+        adverbials=verb.adverbials,
+        habits=habits,
     )
 
-    by_form = {expression.form: expression for expression in expressions.values()}
+    by_form = {expression.form: expression for expression in verb.expressions.values()}
     plain_frames: tuple[VerbFrame, ...] = ()
     idioms = []
     for form, own in by_idiom.items():
@@ -71,6 +106,23 @@ def learn_valency(
             idioms.append(Idiom(form, by_form[form].kind, frequency=len(own), frames=frames))
     idioms.sort(key=lambda idiom: (-idiom.frequency, idiom.form))
     return valency._replace(frames=plain_frames, idioms=tuple(idioms))
+
+
+def _weigh(
+    clauses: list[tuple[Clause, SortedArguments]], language: Language
+) -> tuple[dict[str, float], list[_SortedClause]]:
+    """Count the habits that these clauses show, and weigh their obliques by them."""
+    grammar = language.grammar
+    scored = [
+        (arguments, clause_scores(arguments, grammar, shipped_weights()))
+        for _, arguments in clauses
+    ]
+    habits = count_habits(scored)
+    weighed = [
+        _SortedClause(clause, arguments, weigh_obliques(arguments, scores, grammar, habits))
+        for (clause, _), (arguments, scores) in zip(clauses, scored, strict=True)
+    ]
+    return habits, weighed
 
 
 def _find_adverbials(clauses: Sequence[Clause], background: Background) -> frozenset[str]:
@@ -91,19 +143,29 @@ def _test_frames(
     observations = [
         Observation(
             frame=arguments.frame(),
-            weight=core_weight(arguments, passive=clause.voice == "passive"),
-            candidates={oblique.slot: oblique_weight(oblique) for oblique in arguments.candidates},
+            weight=core_weight(arguments),
+            candidates={
+                oblique.argument.slot: oblique_weight(oblique)
+                for oblique in obliques
+                if oblique.chance >= _LEAST_CHANCE
+            },
         )
-        for clause, arguments in witnesses
+        for _, arguments, obliques in witnesses
     ]
     adjuncts = Counter(
         argument.slot
         for witness in witnesses
         for argument in witness.clause.arguments
-        if argument.cues & (Cue.DETACHED | Cue.TEMPORAL)
-        or background.is_adverbial(phrase_of(argument))
+        if _is_evident_adjunct(argument, background)
     )
     return judge_frames(observations, adjuncts, background, language.grammar)
+
+
+def _is_evident_adjunct(argument: Argument, background: Background) -> bool:
+    if argument.cues & (Cue.DEEP | Cue.GENITIVE):
+        return False  # It is more likely a noun's.
+    is_set_off = bool(argument.cues & (Cue.DETACHED | Cue.TEMPORAL))
+    return is_set_off or background.is_adverbial(phrase_of(argument))
 
 
 def _accepted_weights(tests: Mapping[str, FrameTest]) -> dict[str, float]:
@@ -120,8 +182,8 @@ def _list_frames(
     counted in the clauses that would have had them."""
     accepted: dict[str, list[Analysis]] = defaultdict(list)
     rejected: dict[str, list[Analysis]] = defaultdict(list)
-    for clause, arguments in clauses:
-        analysis = choose_frame(valency, clause, arguments)
+    for clause, arguments, obliques in clauses:
+        analysis = choose_frame(valency, clause, arguments, obliques)
         if analysis.accepted and analysis.frame:
             accepted[analysis.frame].append(analysis)
         for frame in _frames_offered(analysis, arguments):

@@ -52,6 +52,8 @@ class Phrases:
                 supersense = "person"
             if head == word and self._is_bare(head):
                 cues |= Cue.BARE
+            if slot != "subj":
+                cues |= self._form_of_noun(head)
             if head == word and slot != "subj" and not is_plural:
                 wording = self._wording(head)
         elif realisation == "name":
@@ -64,7 +66,11 @@ class Phrases:
             supersense = "quantity"
         elif form in self.grammar.person_pronouns or self._is_speaker(head):
             supersense = "person"
-        if is_plural or tree.child(head, "conj") is not None:
+        if (
+            is_plural
+            or form in self.grammar.plural_pronouns
+            or tree.child(head, "conj") is not None
+        ):
             cues |= Cue.PLURAL
         return Argument(
             intern(slot),
@@ -136,6 +142,21 @@ class Phrases:
             return False
         case = tree.child(noun, "case")
         return case is None or not tree.has(case, "PronType=Art")
+
+    def _form_of_noun(self, noun: int) -> int:
+        """The cues that a noun has from its article and its own complements."""
+        tree = self.tree
+        cues = 0
+        for child in tree.children[noun]:
+            if child < noun:
+                is_article = tree.words[child] in self.grammar.definite_articles
+                if is_article or tree.has(child, "Definite=Def"):
+                    cues |= Cue.DEFINITE
+            elif (
+                tree.relations[child] == "nmod" and self.preposition(child) in self.grammar.genitive
+            ):
+                cues |= Cue.COMPLEMENTED
+        return cues
 
     def _wording(self, noun: int) -> str:
         """The phrase as written, if the noun has only a preposition or a definite article."""

@@ -29,9 +29,17 @@ def read_clauses(sentence: Sentence, language: Language) -> list[Clause]:
         token = sentence.tokens[verb]
         lemma = intern(language.dictionary_lemma(token))
         voice, auxiliary, arguments = reader.read(verb, lemma) if reader else _NO_VALENCY
-        clauses.append(
-            Clause(lemma, sentence_id, token.start, token.end, voice, auxiliary, arguments)
+        clause = Clause(
+            lemma=lemma,
+            language=language.code,
+            sentence_id=sentence_id,
+            start=token.start,
+            end=token.end,
+            voice=voice,
+            auxiliary=auxiliary,
+            arguments=arguments,
         )
+        clauses.append(clause)
     return clauses
 
 
@@ -61,8 +69,7 @@ class _ClauseReader:
             arguments = self._undo_passive(subject, arguments)
         elif voice == "causative":
             arguments = self._undo_causative(subject, arguments)
-            if lemma in self.grammar.intransitive_verbs:
-                arguments = promote_causee(arguments)
+            arguments = self._find_causee(verb, lemma, arguments)
         elif not arguments and self._is_adjectival(verb):
             return _NO_VALENCY
         else:
@@ -84,10 +91,9 @@ class _ClauseReader:
                 return "active"
             if tree.child(verb, "obl:agent") is not None:
                 return "passive"
-            is_finite = (
-                tree.child(verb, "nsubj") is not None and tree.child(verb, "obj") is not None
-            )
-            return "active" if is_finite else None
+            # An English past tense is often tagged as a participle, but one that agrees is none.
+            has_both = tree.child(verb, "nsubj") is not None and tree.child(verb, "obj") is not None
+            return "active" if has_both and not tree.has(verb, "Gender=") else None
         if tree.child(bearer, "aux:pass") is not None:
             return "passive"
         is_state = tree.child(bearer, *_AUXILIARIES) is None and self._is_past_participle(verb)
@@ -107,7 +113,25 @@ class _ClauseReader:
             child < verb and tree.relations[child] in ("obj", "iobj", "expl:pv")
             for child in tree.children[governor]
         )
-        return is_infinitive and not has_own_subject and tree.child(verb, "obj") is not None
+        has_noun = any(
+            child > verb for child in tree.children[verb] if tree.relations[child] == "obj"
+        )
+        return is_infinitive and not has_own_subject and has_noun
+
+    def _find_causee(self, verb: int, lemma: str, arguments: list[Argument]) -> list[Argument]:
+        """Make the object the subject where grammar is sure. Otherwise the corpus will tell."""
+        if lemma in self.grammar.intransitive_verbs:
+            return promote_causee(arguments)
+        if self.tree.child(verb, "aux:caus") is not None:
+            return arguments
+        if lemma in self.grammar.motion_verbs:
+            return promote_causee(arguments)
+        return [
+            argument._replace(cues=argument.cues | Cue.PERCEIVED)
+            if argument.slot == "obj"
+            else argument
+            for argument in arguments
+        ]
 
     def _is_past_participle(self, verb: int) -> bool:
         return self.tree.has(verb, "VerbForm=Part") and not self.tree.has(verb, "Tense=Pres")
@@ -174,15 +198,21 @@ class _ClauseReader:
             return Argument("subj", "unspoken", supersense=supersense, cues=cues)
         if tree.heads[subject] != verb:
             cues |= Cue.BORROWED
-        if tree.relations[subject] == "expl:subj":
+        if tree.relations[subject] == "expl:subj" and not self._lends_its_subject(verb):
             return self.phrases.argument("expl", subject, cues)._replace(supersense="")
         if tree.relations[subject] == "csubj":
             return Argument("subj", "clause", cues=cues)
         return self.phrases.argument("subj", subject, cues)
 
+    def _lends_its_subject(self, verb: int) -> bool:
+        """In *il cesse de pleuvoir*, only *pleuvoir* is impersonal."""
+        return any(child in self.tree.impersonal for child in self.tree.children[verb])
+
     def _may_lack_complement(self, verb: int) -> bool:
         """Whether what follows the verb could be a complement that the parser lost."""
         tree = self.tree
+        if tree.words[tree.size - 1] == ":" and "VERB" not in tree.pos[verb + 1 :]:
+            return True  # What is said comes in the next sentence.
         following = verb + 1
         while tree.pos[following] == "ADV":
             following += 1
@@ -225,11 +255,15 @@ class _ClauseReader:
         undone = []
         for argument in arguments:
             if argument.slot == "refl":
-                if "obj" not in slots and causer is not None:
-                    undone.append(self.phrases.argument("obj", causer))
+                if "obj" not in slots:
+                    unspoken = Argument("obj", "unspoken")
+                    undone.append(
+                        unspoken if causer is None else self.phrases.argument("obj", causer)
+                    )
             elif (
                 argument.slot == self.complements.dative
                 and argument.supersense == "person"
+                and not argument.cues & (Cue.DETACHED | Cue.DEEP)
                 and "subj" not in slots
                 and not slots.isdisjoint(("obj", "ccomp"))
             ):

@@ -13,7 +13,7 @@ from lexbuild.model.frames import FrameKey, slot_order, slots_of
 from lexbuild.model.sentence import Occurrence, Sentence
 from lexbuild.model.valency import Valency
 
-_NEVER_AN_ARGUMENT = Cue.DETACHED | Cue.TEMPORAL | Cue.GENITIVE | Cue.FIXED
+_NEVER_AN_ARGUMENT = Cue.DETACHED | Cue.TEMPORAL | Cue.GENITIVE | Cue.DEEP | Cue.FIXED
 _MAY_BE_ADJUNCTS = ("obl", "xcomp:", "attr")
 
 

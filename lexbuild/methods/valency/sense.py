@@ -1,6 +1,6 @@
 """Describe the valency of one sense from its attestations: frames, slots, patterns and examples."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,6 +9,10 @@ from lexbuild.methods.valency.examples import ExampleChooser
 from lexbuild.methods.valency.facts import count_voices, usual_auxiliary, usual_mood
 from lexbuild.methods.valency.pattern import present_tense, write_pattern
 from lexbuild.methods.valency.rereading import merge_locatives, reflexive_kind
+from lexbuild.methods.valency.sense_acceptance import (
+    with_own_frames_accepted,
+    with_usual_complements,
+)
 from lexbuild.methods.valency.slots import describe_slot
 from lexbuild.model.analysis import Analysis, ReflexiveKind
 from lexbuild.model.arguments import Argument
@@ -19,6 +23,8 @@ from lexbuild.model.frames import FrameKey
 
 _LEAST_SHARE = 0.03
 """Below this share of a sense, a frame that was seen only once is not shown."""
+_LEAST_SHARE_OF_ALL_LINES = 0.015
+"""A frame that the sample missed is shown if it has this share of all the sense's lines."""
 
 
 class SenseValency(NamedTuple):
@@ -65,7 +71,7 @@ def describe_sense(
                 frame=key.frame,
                 idiom=key.idiom,
                 frequency=count,
-                share=count / sum(counts.values()),
+                share=count / max(sum(counts.values()), 1),
                 voices=count_voices(analyses),
                 auxiliary=usual_auxiliary(analyses),
                 mood=usual_mood(analyses),
@@ -88,6 +94,7 @@ def _reread(
     attestations: Sequence[Attestation], reflexive: ReflexiveKind | None, language: Language
 ) -> list[Attestation]:
     analyses = [attestation.analysis.in_sense(reflexive) for attestation in attestations]
+    analyses = with_own_frames_accepted(with_usual_complements(analyses))
     analyses = merge_locatives(analyses, language.grammar.locative)
     return [
         attestation if attestation.has_editors_frame else attestation._replace(analysis=analysis)
@@ -96,12 +103,15 @@ def _reread(
 
 
 def _group_by_frame(attestations: Sequence[Attestation]) -> dict[FrameKey, list[Attestation]]:
-    """Only the frames that the verb has accepted, unless the sense has none of those."""
+    """Only the accepted frames, or else the commonest if the sense has none of those."""
     accepted = {one.analysis.frame_key for one in attestations if one.analysis.accepted}
+    if not accepted:
+        counts = Counter(one.analysis.frame_key for one in attestations if one.analysis.frame)
+        accepted = {key for key, count in counts.items() if count == max(counts.values())}
     groups: dict[FrameKey, list[Attestation]] = defaultdict(list)
     for attestation in attestations:
         key = attestation.analysis.frame_key
-        if key and (key in accepted or not accepted):
+        if key and key in accepted:
             groups[key].append(attestation)
     return groups
 
@@ -115,7 +125,13 @@ def _count_frames(
         for key, attestations in by_frame.items()
     }
     least = min(2, _LEAST_SHARE * sum(counts.values()))
-    shown = [key for key, count in counts.items() if count > 0 and count >= least]
+    all_lines = sum(len(attestations) for attestations in by_frame.values())
+    least_of_all = max(2, _LEAST_SHARE_OF_ALL_LINES * all_lines)
+    shown = [
+        key
+        for key, count in counts.items()
+        if (count > 0 and count >= least) or len(by_frame[key]) >= least_of_all
+    ]
     shown.sort(key=lambda key: (-counts[key], key.frame))
     return {key: counts[key] for key in shown}
 

@@ -11,6 +11,8 @@ from lexbuild.model.entry import Filler, Slot
 from lexbuild.model.supersenses import ANIMATE
 
 _PLACES = ("artifact", "object", "body", "part", "plant", "substance")
+_MATTERS = ("body", "plant", "substance", "food", "animal")
+"""After *de*, these are what something is done with or made of, and not where it comes from."""
 _MANNERS = ("attribute", "feeling")
 
 
@@ -102,7 +104,7 @@ def _function(name: str, arguments: Sequence[Argument], grammar: Grammar) -> str
     alternates = len({argument.slot for argument in arguments}) > 1
     if preposition in grammar.locative and (alternates or names_places(arguments)):
         return "locative"
-    if preposition in grammar.source and names_places(arguments) and share("body") < 0.5:
+    if preposition in grammar.source and names_places(arguments) and share(*_MATTERS) < 0.4:
         return "source"
     bare = sum(bool(argument.cues & Cue.BARE) for argument in arguments) > len(arguments) / 2
     return "manner" if bare and share(*_MANNERS) >= 0.5 else "other"

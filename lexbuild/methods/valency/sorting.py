@@ -17,6 +17,8 @@ class SortedArguments(NamedTuple):
     core: tuple[Argument, ...]
     candidates: tuple[Argument, ...]
     """Obliques that nothing in the sentence shows to be adjuncts, one for each slot."""
+    verb_start: int
+    passive: bool
 
     def frame(self, *obliques: Argument) -> str:
         return frame_of(argument.slot for argument in (*self.core, *obliques))
@@ -24,14 +26,12 @@ class SortedArguments(NamedTuple):
 
 def sort_arguments(
     clause: Clause,
-    noun_types: Mapping[str, str],
     leanings: Leanings,
     idioms: Container[str],
     adverbials: Container[str],
 ) -> SortedArguments:
     """`idioms` holds the anchors of the verb's idioms. Evident adjuncts are left out."""
-    typed = [_typed(argument, noun_types) for argument in clause.arguments]
-    arguments = settle(clause, typed, leanings)
+    arguments = settle(clause, leanings)
     anchor, fixed = _find_idiom(arguments, idioms)
     core: dict[str, Argument] = {}
     candidates: dict[str, Argument] = {}
@@ -39,19 +39,25 @@ def sort_arguments(
         if argument is fixed or argument.cues & Cue.FIXED:
             continue
         if argument.cues & Cue.NOMINAL:
-            if fixed is not None and fixed.slot == "obj":
+            if fixed is not None and fixed.slot == "obj" and not argument.cues & Cue.DEEP:
                 # What hangs on the object of an idiom is the idiom's: *tenir compte de*.
                 argument = argument._replace(cues=(argument.cues & ~Cue.NOMINAL) | Cue.LABELLED)
-            elif argument.cues & Cue.GENITIVE:
+            elif argument.slot == "ccomp":
                 continue
         if not _is_doubtful(argument):
             core.setdefault(argument.slot, argument)
         elif not _is_adjunct(argument, adverbials):
             rival = candidates.get(argument.slot)
-            if rival is None or (rival.cues & Cue.NOMINAL and not argument.cues & Cue.NOMINAL):
+            if rival is None or _remoteness(argument) < _remoteness(rival):
                 candidates[argument.slot] = argument
     in_free_slots = [argument for slot, argument in candidates.items() if slot not in core]
-    return SortedArguments(anchor, tuple(core.values()), tuple(in_free_slots))
+    return SortedArguments(
+        anchor=anchor,
+        core=tuple(core.values()),
+        candidates=tuple(in_free_slots),
+        verb_start=clause.start,
+        passive=clause.voice == "passive",
+    )
 
 
 def _find_idiom(
@@ -64,6 +70,11 @@ def _find_idiom(
     return None, None
 
 
+def with_types(clause: Clause, noun_types: Mapping[str, str]) -> Clause:
+    """Give the clause's nouns their usual supersenses."""
+    return clause._replace(arguments=tuple(_typed(one, noun_types) for one in clause.arguments))
+
+
 def _typed(argument: Argument, noun_types: Mapping[str, str]) -> Argument:
     if argument.realisation != "noun" or argument.supersense:
         return argument
@@ -71,7 +82,16 @@ def _typed(argument: Argument, noun_types: Mapping[str, str]) -> Argument:
     return argument._replace(supersense=supersense) if supersense else argument
 
 
+def _remoteness(argument: Argument) -> int:
+    """Of two phrases for one slot, the one that the parser put nearer to the verb is kept."""
+    if argument.cues & Cue.DEEP:
+        return 2
+    return 1 if argument.cues & Cue.NOMINAL else 0
+
+
 def _is_doubtful(argument: Argument) -> bool:
+    if argument.realisation == "reflexive":
+        return False
     if argument.slot == "attr":
         return bool(argument.marker or argument.cues & Cue.DETACHED)
     return argument.slot.startswith(("obl", "xcomp:")) or bool(argument.cues & Cue.DETACHED)

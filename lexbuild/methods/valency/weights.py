@@ -1,18 +1,14 @@
 """How far one occurrence can be trusted as a witness of its frame. A clear one weighs 1."""
 
+from lexbuild.methods.valency.obliques import WeighedOblique
 from lexbuild.methods.valency.sorting import SortedArguments
 from lexbuild.model.arguments import Argument, Cue
 
-# Factors for an oblique.
-_CALLED_A_MODIFIER = 0.3
+_SOFTENING = 0.7
+"""Doubtful obliques count for more than their chance, since it is their sum that is tested."""
 _UNSORTED = 0.8
-_UNDER_THE_OBJECT = 0.35
-_DISTANT = 0.55
-_AFTER_A_TIME = 0.2
-_VAGUE = 0.8
-_MAY_BE_A_PLACE = 0.55
-_RELATIVE = 0.4
-_STRESSED_PRONOUN = 2.0
+"""The factor for an oblique from a parser that does not tell arguments from adjuncts."""
+
 # Factors for the core of a clause.
 _PROVABLY_TRANSITIVE = 1.6
 _ODD_OBJECT = 0.25
@@ -21,38 +17,13 @@ _QUOTATION = 0.4
 _UNFINISHED = 0.75
 _THING_AS_SUBJECT = 1.6
 
-_MANNERS = ("attribute", "feeling")
+
+def oblique_weight(oblique: WeighedOblique) -> float:
+    weight = float(oblique.chance**_SOFTENING)
+    return weight * _UNSORTED if oblique.argument.cues & Cue.UNSORTED else weight
 
 
-def oblique_weight(argument: Argument) -> float:
-    cues = argument.cues
-    weight = 1.0
-    if argument.realisation == "clitic":
-        is_dative = argument.supersense == "person" and not cues & Cue.AMBIGUOUS
-        return 1.0 if is_dative else _MAY_BE_A_PLACE
-    if cues & Cue.NOMINAL:
-        weight *= _UNDER_THE_OBJECT
-    elif cues & Cue.UNSORTED:
-        weight *= _UNSORTED
-    elif not cues & Cue.LABELLED:
-        weight *= _CALLED_A_MODIFIER
-    if cues & Cue.DISTANT:
-        weight *= _DISTANT
-    if cues & Cue.AFTER_TIME:
-        weight *= _AFTER_A_TIME
-    if argument.realisation == "pronoun":
-        # Adjuncts of place, time and manner are seldom pronouns: *compter sur lui*.
-        return weight * _STRESSED_PRONOUN
-    if argument.realisation == "name":
-        weight *= _MAY_BE_A_PLACE
-    if cues & Cue.BORROWED:
-        weight *= _RELATIVE
-    if cues & (Cue.AMBIGUOUS | Cue.BARE) or argument.supersense in _MANNERS:
-        weight *= _VAGUE
-    return weight
-
-
-def core_weight(arguments: SortedArguments, passive: bool) -> float:
+def core_weight(arguments: SortedArguments) -> float:
     subject = arguments.core[0]
     weight = 1.0
     complements = [
@@ -69,7 +40,7 @@ def core_weight(arguments: SortedArguments, passive: bool) -> float:
         if argument.realisation == "quotation":
             weight *= _QUOTATION
         elif argument.slot == "obj":
-            weight *= _object_weight(argument, subject, passive)
+            weight *= _object_weight(argument, subject, arguments.passive)
     return weight
 
 
