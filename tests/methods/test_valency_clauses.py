@@ -98,6 +98,13 @@ def test_bare_nouns_after_de_show_that_du_is_no_article():
     assert analyse(learn("manquer", [*corpus, lacks_bread]), lacks_bread).frame == "subj+obl:de"
 
 
+def test_a_recipient_shows_that_du_is_an_article():
+    steals = simple("vole=voler", "de la marchandise", "à un ami")
+    corpus = [simple("vole=voler", "un livre")] * 8 + [simple("vole=voler", "de une branche")] * 2
+    verb = learn("voler", [*corpus, steals])
+    assert analyse(verb, steals, types={"ami": "person"}).frame == "subj+obj+obl:à"
+
+
 def test_the_habits_of_a_verb_take_back_what_the_parser_gave_to_its_object():
     under_object = (
         "Paul/PROPN/2/nsubj {}/VERB.fin/0/root un/DET/4/det ami/NOUN/2/obj de/ADP/7/case "

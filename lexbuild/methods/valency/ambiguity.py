@@ -122,7 +122,7 @@ def _partitive_leanings(clauses: Sequence[list[Argument]]) -> dict[str, float]:
 
 def _is_clear_oblique(argument: Argument) -> bool:
     """A bare noun counts only if the parser is sure: *manquer de pain*, but *entrer de force*."""
-    if argument.cues & _LOOSE:
+    if argument.cues & _LOOSE or argument.supersense == "time":
         return False
     return not argument.cues & Cue.BARE or bool(argument.cues & Cue.LABELLED)
 
@@ -219,21 +219,34 @@ def _choose_object(arguments: list[Argument], leanings: Leanings) -> list[Argume
     pronoun_first = not takes_datives(leanings)
     doubtful.sort(key=lambda argument: argument.is_personal_clitic, reverse=pronoun_first)
     for candidate in doubtful:
-        if _is_object(candidate, context, leanings):
+        if _is_object(candidate, arguments, context, leanings):
             direct = candidate._replace(slot="obj", wording="")
             return [direct if argument is candidate else argument for argument in arguments]
     return arguments
 
 
-def _is_object(argument: Argument, context: str, leanings: Leanings) -> bool:
+def _precedes_a_person(argument: Argument, arguments: list[Argument]) -> bool:
+    """A recipient is a sign of an object before it: *voler du matériel à un ami*."""
+    return not argument.is_personal_clitic and any(
+        other.start > argument.start and other.slot != argument.slot
+        for other in arguments
+        if other.slot.startswith("obl") and other.supersense == "person"
+    )
+
+
+def _is_object(
+    argument: Argument, arguments: list[Argument], context: str, leanings: Leanings
+) -> bool:
     seems_direct = bool(argument.cues & Cue.DIRECT) or argument.supersense in _MASS
     leaning = leanings.get(_key(argument, context))
     if leaning is None:
         leaning = leanings.get(_ANY_PERSON) if argument.is_personal_clitic else None
     if leaning is None or leaning == 1.0:
-        return seems_direct
+        return seems_direct  # Nothing is known of the verb.
     if_direct, otherwise = _PRONOUN_BARS if argument.is_personal_clitic else _PARTITIVE_BARS
-    return leaning > (if_direct if seems_direct else otherwise)
+    if seems_direct or _precedes_a_person(argument, arguments):
+        return leaning > if_direct
+    return leaning > otherwise
 
 
 def promote_causee(arguments: list[Argument]) -> list[Argument]:

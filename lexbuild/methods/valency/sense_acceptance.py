@@ -7,12 +7,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from lexbuild.model.analysis import Analysis
-from lexbuild.model.frames import FrameKey, slots_of
+from lexbuild.model.frames import FrameKey
 
 _FEWEST_LINES = 3
 _LEAST_SHARE = 0.2
-_PLAIN_SLOTS = frozenset({"subj", "obj"})
-"""Frames of these alone are what the parser's mistakes look like, so only the verb accepts them."""
 
 
 def with_usual_complements(analyses: Sequence[Analysis]) -> list[Analysis]:
@@ -42,10 +40,11 @@ def with_own_frames_accepted(analyses: Sequence[Analysis]) -> list[Analysis]:
     """Accept the frames that many of a sense's lines show, though the verb did not."""
     counts = Counter(analysis.frame_key for analysis in analyses if analysis.frame)
     least = max(_FEWEST_LINES, _LEAST_SHARE * counts.total())
+    # The parser loses complements and invents objects, so the plainest frames need more support.
+    is_transitive = any(one.accepted and one.argument_in("obj") for one in analyses)
+    suspect = ("subj",) if is_transitive else ("subj", "subj+obj")
     own = {
-        key
-        for key, count in counts.items()
-        if key and count >= least and not slots_of(key.frame) <= _PLAIN_SLOTS
+        key for key, count in counts.items() if key and count >= least and key.frame not in suspect
     }
     return [
         analysis._replace(accepted=True) if analysis.frame_key in own else analysis
