@@ -54,7 +54,7 @@ def _kind_of_number(path, query):
 
 
 def _number(text):
-    return re.fullmatch(r"([\d,]+)( lines?| occurrences?)?", text)[1].replace(",", "")
+    return re.fullmatch(r"([\d,]+)( lines?| occurrences?| placed)?", text)[1].replace(",", "")
 
 
 class LineCounter:

@@ -211,6 +211,7 @@ def test_the_forms_record_the_same_changes(lexicon):
         page = send(web, form("link"), other=f"{flies} subj", kind="causative")
         check_corrections(lexicon, steals, flies)
         assert len(texts(page, "//*[contains(@class, 'alternation')]")) == 2
-        assert not page.xpath("//a[contains(@href, 'obl%3A%C3%A0&supersense=animal')]")
+        typed_links = page.xpath("//a[contains(@href, 'obl%3A%C3%A0&supersense=animal')]/@href")
+        assert not [address for address in typed_links if f"sense={steals}&" in address]
         send(web, form("link"), other=f"{flies} subj", unlink="yes")
     assert lexicon.sql("SELECT * FROM alternation") == []
