@@ -5,7 +5,8 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from lexbuild.digests import digest, program_digest
+from lexbuild.digests import digest, file_digest, program_digest
+from lexbuild.files import reading
 from lexbuild.settings import FILE_SETTINGS, HOUSEKEEPING, Settings, is_encoder_folder
 from lexbuild.store.builds import source_digests
 
@@ -14,7 +15,15 @@ def inputs_digest(connection: Connection, settings: Settings) -> str:
     """Of the corpora, the settings with the files that they name, and the program."""
     chosen = {key: value for key, value in asdict(settings).items() if key not in HOUSEKEEPING}
     files = [Path(chosen[key]) for key in FILE_SETTINGS if chosen[key]]
+    contents = [_contents(file) for file in files if file.is_file()]
+    # An encoder's files are too large to read each time.
+    stamps = []
     if is_encoder_folder(settings.encoder):
-        files += sorted(Path(settings.encoder).glob("*"))
-    stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.exists()]
-    return digest(source_digests(connection), chosen, stamps, program_digest())
+        parts = [file for file in sorted(Path(settings.encoder).glob("*")) if file.exists()]
+        stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in parts]
+    return digest(source_digests(connection), chosen, contents, stamps, program_digest())
+
+
+def _contents(file: Path) -> str:
+    with reading(file):
+        return file_digest(file)
