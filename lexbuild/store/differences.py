@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from lexbuild.model.changes import SENSE_FIELDS
 from lexbuild.model.fields import EditorField
+from lexbuild.model.supersenses import GROUPS
 from lexbuild.store.statements import read_records
 
 _LEAST_SHIFT = 0.1
@@ -17,7 +18,8 @@ _COMMON_TABLES = """
     entries AS NOT MATERIALIZED (SELECT * FROM lexbuild.entry WHERE NOT hidden),
     entry AS (
         SELECT lemma, pos, coalesce(old.search_key, new.search_key) AS search_key,
-               old.frequency AS old, new.frequency AS new, old.version <> new.version AS is_edited
+               old.frequency AS old, new.frequency AS new, old.version <> new.version AS is_edited,
+               new.supersenses -> 'six' IS NOT NULL AS has_editors_classes
         FROM (SELECT * FROM entries WHERE build_id = %(old)s) old
         FULL JOIN (SELECT * FROM entries WHERE build_id = %(new)s) new USING (lemma, pos)
     ),
@@ -46,6 +48,13 @@ def _sense_field(field: EditorField) -> str:
     return f"('{field.name}', {old}, {new}, lasts)"
 
 
+def _best_class(signature: str) -> str:
+    """The class with the highest score in a row of signatures. Of equals, the first by name."""
+    scores = {name: f"{signature}.{name.lower()}" for name in sorted(GROUPS, key=str.lower)}
+    cases = " ".join(f"WHEN {score} THEN '{name}'" for name, score in scores.items())
+    return f"CASE greatest({', '.join(scores.values())}) {cases} END"
+
+
 def _compared(facts: str) -> str:
     """Pair up the facts of the two sides.
 
@@ -57,6 +66,13 @@ def _compared(facts: str) -> str:
         FROM ({facts.replace("SIDE", "%(old)s")}) old
         FULL JOIN ({facts.replace("SIDE", "%(new)s")}) new USING (lemma, pos, what, subject)"""
 
+
+# Every column that `_SENSES` reports on, but the share. Most senses are the same in all of them,
+# and need not be taken apart fact by fact.
+_COLUMNS_OF_FACTS = ["sense_id", "form", "idiom_kind", "parent_id", "status", "flag"]
+_COLUMNS_OF_FACTS += [field.name for field in SENSE_FIELDS]
+_OLD_SENSE = "(" + ", ".join(f"old.{column}" for column in _COLUMNS_OF_FACTS) + ")"
+_NEW_SENSE = "(" + ", ".join(f"new.{column}" for column in _COLUMNS_OF_FACTS) + ")"
 
 # Senses that came or went, and what changed in the others. One that an editor merged is no loss.
 _SENSES = f"""
@@ -77,7 +93,8 @@ _SENSES = f"""
         ('share', round(old.share::numeric, 2)::text, round(new.share::numeric, 2)::text,
             abs(old.share - new.share) >= %(shift)s)
     ) fact (what, before, after, applies)
-    WHERE applies"""
+    WHERE applies AND ({_OLD_SENSE} IS DISTINCT FROM {_NEW_SENSE}
+                       OR abs(old.share - new.share) >= %(shift)s)"""
 _SUCCESSIONS = """
     SELECT lemma, 'VERB', sense_id, kind, sense_id::text, successor_id::text
     FROM (SELECT lemma, sense_id, successor_id, kind FROM lexbuild.succession
@@ -92,13 +109,13 @@ _FRAMES_OF_VERBS = _compared("""
     SELECT lemma, 'VERB'::text AS pos, NULL::int AS sense_id, 'frame'::text AS what,
            concat_ws(': ', idiom, frame) AS subject, concat_ws(': ', idiom, frame) AS fact
     FROM lexbuild.verb_frame WHERE accepted AND build_id = SIDE""")
-_BEST_CLASSES = _compared("""
-    SELECT DISTINCT ON (lemma) lemma, 'NOUN'::text AS pos, NULL::int AS sense_id,
-           'supersense'::text AS what, 'six'::text AS subject, supersense AS fact
-    FROM lexbuild.curated_supersense
-    WHERE build_id = SIDE AND inventory = 'six'
-      AND lemma NOT IN (SELECT lemma FROM entry WHERE is_edited AND pos = 'NOUN')
-    ORDER BY lemma, score DESC, supersense""")
+# Signatures have a noun's scores in one row, and so are much quicker to read than its supersenses.
+_BEST_CLASSES = f"""
+    SELECT lemma, 'NOUN', NULL, 'supersense', {_best_class("old")}, {_best_class("new")}
+    FROM entry
+    LEFT JOIN (SELECT * FROM lexbuild.noun_signature WHERE build_id = %(old)s) old USING (lemma)
+    LEFT JOIN (SELECT * FROM lexbuild.noun_signature WHERE build_id = %(new)s) new USING (lemma)
+    WHERE pos = 'NOUN' AND NOT is_edited AND NOT has_editors_classes"""
 
 # The rest is about edited entries only. Any new text changes these details all over a lexicon, and
 # they would bury what a build has lost.

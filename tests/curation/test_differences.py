@@ -1,6 +1,7 @@
 """Whatever an editor changes after a release is among the differences."""
 
-from curating import examples, senses
+from curating import column, examples, senses
+from sqlalchemy import text
 
 from lexbuild.model import changes as c
 
@@ -62,3 +63,19 @@ def test_a_merge_from_before_the_release_is_not_listed(demo_copy):
     demo_copy.release("v1")
     demo_copy.decide(c.EditSense(first, gloss="planer"))
     assert [difference.what for difference in demo_copy.diff("v1")] == ["gloss"]
+
+
+def test_a_nouns_best_class_is_compared_unless_an_editor_has_set_it(demo_copy):
+    demo_copy.decide(c.SetSupersenses("livre", ["artifact"]))
+    demo_copy.release("v1")
+    query = """SELECT supersense FROM noun_supersense
+               WHERE lemma = 'ministre' AND inventory = 'six' ORDER BY score DESC"""
+    best = column(demo_copy, query)[0]
+    # As if a build had scored them otherwise.
+    rescore = """UPDATE lexbuild.noun_signature SET sta = 2
+                 WHERE lemma IN ('livre', 'ministre')
+                   AND build_id = (SELECT id FROM lexbuild.published)"""
+    with demo_copy.database.engine.begin() as connection:
+        connection.execute(text(rescore))
+    found = [(one.lemma, one.what, one.old, one.new) for one in demo_copy.diff("v1")]
+    assert found == [("ministre", "supersense", best, "STA")]
