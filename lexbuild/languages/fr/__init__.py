@@ -52,7 +52,7 @@ class French(Language):
         return lemmas.lemmatise(form, pos, feats)
 
     def possible_verbs(self, word: str) -> set[str]:
-        return lemmas.possible_verbs(word)
+        return set(lemmas.possible_verbs(word))
 
     def verb_in(self, phrase: str) -> str | None:
         return verb_phrases.verb_in(phrase)

@@ -170,15 +170,16 @@ def verb_of(word: str) -> str | None:
     return next((lemma for lemma in found if lemma in _verbs()), None)
 
 
-def possible_verbs(word: str) -> set[str]:
+@lru_cache(maxsize=500_000)
+def possible_verbs(word: str) -> frozenset[str]:
     """Every verb that a lower-case word may be a form of, if the dictionary knows of one."""
     usual = verb_of(word)
     if usual is None:
-        return set()
+        return frozenset()
     word = _without_ligature(word)
     verbs = {usual, _SECOND_VERB.get(word, usual), *_table("exc")["verb"].get(word, [])}
     verbs.update(_regular_infinitives(word))
-    return verbs | set(map(_with_ligature, verbs))
+    return frozenset(verbs | set(map(_with_ligature, verbs)))
 
 
 def _regular_infinitives(word: str) -> list[str]:

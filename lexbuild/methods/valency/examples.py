@@ -159,7 +159,7 @@ def _length(words: int) -> float:
 
 def _plainness(sentence: Sentence, frequencies: Mapping[str, int]) -> float:
     """Symbols, rare words, names and subordinate clauses all make an example harder to read."""
-    score = 0.7 ** sum(character in _CLUTTER for character in sentence.text)
+    score = 0.7 ** sum(map(sentence.text.count, _CLUTTER))
     for token in sentence.tokens:
         if token.pos in HEADWORD_POS:
             if frequencies.get(token.lemma, 0) < _RARE:
