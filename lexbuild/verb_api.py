@@ -11,8 +11,9 @@ from lexbuild.lookup.entries import look_up_verb
 from lexbuild.model.entry import Verb
 from lexbuild.model.redistribution import Doubt, SenseLine
 from lexbuild.model.subentries import Subentry, subentries
-from lexbuild.store.concordance import ConcordanceLine, LineFilters
+from lexbuild.store.concordance import ConcordanceLine
 from lexbuild.store.database import Database
+from lexbuild.store.line_filters import LineFilters
 
 if TYPE_CHECKING:
     from lexbuild.tagging.model import PublishedModel

@@ -194,6 +194,19 @@ DECLARE
         "keyword_end": "Characters up to the end of the verb.",
         "arguments": "A list of each spoken argument's slot, and its start and end in the sentence."
     },
+    "argument": {
+        "": "What fills each slot of each line of a verb, in the whole corpus. An unspoken argument has no row. Filter by lemma, which is indexed.",
+        "occurrence_id": "The verb's line in the view concordance.",
+        "lemma": "The verb.",
+        "sense_id": "The line's sense; NULL outside the sample until lexbuild sense assign.",
+        "filler": "The head word: a lemma, or a name, pronoun or adjective as it is written.",
+        "supersense": "The filler's fine supersense, if it is known.",
+        "span_start": "How many characters of the sentence come before the filler; NULL if an editor typed it.",
+        "span_end": "How many characters come up to its end.",
+        "realisation": "noun, name, pronoun, clitic, infinitive, clause and so on.",
+        "listed": "Whether entries and sketches list it as a filler. They list no pronoun or clause.",
+        "voice": "The line's: active, passive, causative or middle."
+    },
     "concordance": {
         "": "Every occurrence of every entry, in the published build's text. Filter by lemma, which is indexed.",
         "sense_id": "NULL for a noun, and outside the sample until lexbuild sense assign.",

@@ -111,6 +111,14 @@ WHERE NOT EXISTS (
 UNION ALL
 TABLE lexbuild.curated_use;
 
+-- What fills each slot of each line, a row for each. The table holds them in arrays.
+CREATE OR REPLACE VIEW lexbuild.collocate AS
+SELECT build_id, lemma, pos, slot, realisation, voice, is_listed, is_first, in_corpus,
+       unnest(sentence_ids) AS sentence_id, unnest(span_starts) AS span_start,
+       unnest(span_ends) AS span_end, unnest(fillers) AS filler, unnest(supersenses) AS supersense,
+       unnest(filler_starts) AS filler_start, unnest(filler_ends) AS filler_end
+FROM lexbuild.slot_content;
+
 -- An editor's scores replace the build's, an inventory at a time.
 CREATE OR REPLACE VIEW lexbuild.curated_supersense AS
 SELECT build_id, lemma, inventory, supersense, score

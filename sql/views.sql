@@ -213,6 +213,25 @@ FROM (
            OR (kept.id IS NOT NULL AND (placed OR (SELECT is_release FROM lexbuild.published))))
 ) line;
 
+-- The line is read by subqueries, which cost nothing to a query that wants neither sense nor frame.
+CREATE OR REPLACE VIEW lexicon.argument AS
+SELECT lexbuild.occurrence_id(sentence_id, span_start, span_end) AS occurrence_id, lemma,
+       (SELECT coalesce(use.sense_id, assigned.sense_id) FROM lexbuild.current_use use
+        LEFT JOIN lexbuild.assigned_use assigned
+             USING (build_id, lemma, sentence_id, span_start, span_end)
+        WHERE (build_id, lemma, sentence_id, span_start, span_end)
+            = (own.build_id, own.lemma, own.sentence_id, own.span_start, own.span_end)) AS sense_id,
+       (SELECT frame FROM lexbuild.current_use
+        WHERE (build_id, lemma, sentence_id, span_start, span_end)
+            = (own.build_id, own.lemma, own.sentence_id, own.span_start, own.span_end)) AS frame,
+       slot, nullif(filler, '') AS filler, nullif(supersense, '') AS supersense,
+       nullif(filler_start, -1) AS span_start, nullif(filler_end, -1) AS span_end,
+       realisation, is_listed AS listed, voice
+FROM lexbuild.collocate own
+WHERE build_id = (SELECT id FROM lexbuild.published) AND pos = 'VERB'
+  AND realisation NOT IN ('unspoken', 'idiom')
+  AND lemma NOT IN (SELECT lemma FROM lexicon.hidden_entry WHERE pos = 'VERB');
+
 CREATE OR REPLACE VIEW lexicon.corpus AS
 SELECT name, language, count(source.id) AS files, coalesce(sum(sentences), 0)::bigint AS sentences,
        coalesce(sum(words), 0)::bigint AS words, added_at,

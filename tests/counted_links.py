@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from lexbuild.lookup.concordance import Concordance
 from lexbuild.model.headword import Headword
 from lexbuild.model.typed_text import parse_pos
-from lexbuild.store.concordance import LineFilters
+from lexbuild.store.line_filters import LineFilters
 from lexbuild.web.typesetting import percent
 
 _FILTERS = TypeAdapter(LineFilters)

@@ -15,6 +15,7 @@ COMMANDS = {
     "corpus": "corpus.app",
     "build": "build.build",
     "show": "lookup.show",
+    "sketch": "sketch.sketch",
     "sql": "database.sql",
     "tag": "lookup.tag",
     "similar": "lookup.similar",

@@ -9,6 +9,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from lexbuild.corpus.catalogue import choose_language
+from lexbuild.curation.collocates import updating_collocates
 from lexbuild.curation.counts import corrected_count
 from lexbuild.curation.links import relink
 from lexbuild.drafting.edits import Edits
@@ -72,7 +73,8 @@ def _replay_verb(connection: Connection, build_id: int, edits: Edits) -> None:
             connection, build_id, edits.lemma, edits.accepted_frames
         ),
     )
-    replace_verb(connection, build_id, draft_verb(evidence, edits, language))
+    with updating_collocates(connection, build_id, edits, language):
+        replace_verb(connection, build_id, draft_verb(evidence, edits, language))
     update_assigned_senses(connection, build_id, edits.lemma)
     relink(connection, build_id, edits)
 

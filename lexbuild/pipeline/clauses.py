@@ -22,7 +22,7 @@ from lexbuild.store.sentences import count_stored_sentences, read_sentences, sen
 _SENTENCES_PER_TASK = 10_000
 _IDS = 2**64
 
-_IdRange = tuple[int, int]
+IdRange = tuple[int, int]
 """The first and the last sentence id."""
 
 
@@ -60,7 +60,7 @@ def file_clauses(
     `only` has, in order, the ids of the sentences to read in place of the whole corpus.
     """
     count = count_stored_sentences(connection) if only is None else len(only)
-    ranges = _id_ranges(count // _SENTENCES_PER_TASK + 1)
+    ranges = id_ranges(count)
     instructions = _Instructions(connection.engine.url, language.code, shard_of, only)
     parts = map_in_order(
         partial(_file_range, share(instructions, scratch)),
@@ -92,14 +92,15 @@ def distinct_clauses(sentence: Sentence, language: Language) -> Iterable[Clause]
     return by_span.values()
 
 
-def _id_ranges(count: int) -> list[_IdRange]:
-    """Ids are hashes, so equal ranges hold equal work."""
+def id_ranges(sentences: int) -> list[IdRange]:
+    """Cut so many sentences into tasks. Ids are hashes, so equal ranges hold equal work."""
+    count = sentences // _SENTENCES_PER_TASK + 1
     bounds = [_IDS * number // count - _IDS // 2 for number in range(count + 1)]
     return [(first, following - 1) for first, following in pairwise(bounds)]
 
 
 def _sentences(
-    connection: Connection, ids: _IdRange, only: Sequence[int] | None
+    connection: Connection, ids: IdRange, only: Sequence[int] | None
 ) -> Iterable[Sentence]:
     first_id, last_id = ids
     if only is None:
@@ -109,7 +110,7 @@ def _sentences(
     return [stored[sentence_id] for sentence_id in wanted]
 
 
-def _file_range(shared: Path, ids: _IdRange) -> FiledClauses:
+def _file_range(shared: Path, ids: IdRange) -> FiledClauses:
     instructions: _Instructions = load_shared(shared)
     language, shard_of = load_language(instructions.language), instructions.shard_of
     background = Background()

@@ -5,11 +5,13 @@ from sqlalchemy import Connection
 from lexbuild.curation.replay import catch_up
 from lexbuild.errors import Held, LexbuildError
 from lexbuild.pipeline.dictionaries import link_published
+from lexbuild.pipeline.line_index import index_lines
 from lexbuild.pipeline.losses import reason_to_hold, update_yardsticks
 from lexbuild.progress import Progress
 from lexbuild.settings import Settings
 from lexbuild.store import build_status
 from lexbuild.store.assignments import verbs_with_assignments
+from lexbuild.store.collocates import drop_other_indexes
 from lexbuild.store.database import Database
 from lexbuild.store.decisions import lock_decisions
 from lexbuild.store.kept_builds import kept_build_ids
@@ -50,6 +52,7 @@ def publish_again(database: Database, build_id: int, progress: Progress) -> None
 
 
 def _publish(connection: Connection, build_id: int) -> None:
+    index_lines(connection, build_id)
     register_published_senses(connection, build_id)
     # Editors wait only for the entries that they changed since the caller caught up.
     lock_decisions(connection)
@@ -57,5 +60,6 @@ def _publish(connection: Connection, build_id: int) -> None:
     for lemma in verbs_with_assignments(connection):
         apply_assignments(connection, build_id, lemma)
     build_status.mark_published(connection, build_id)
+    drop_other_indexes(connection, build_id)
     delete_withdrawn_files(connection)
     connection.commit()

@@ -26,7 +26,7 @@ from lexbuild.model.entry import (
 from lexbuild.model.headword import VERB, Headword
 from lexbuild.model.sentence import Occurrence
 from lexbuild.model.supersenses import GROUPS
-from lexbuild.store.statements import Row, read_record, read_records, read_rows
+from lexbuild.store.statements import Row, read_column, read_record, read_records, read_rows
 
 DICTIONARY_ORDER = 'search_key COLLATE "C", lemma COLLATE "C", pos DESC'
 """Whatever the database's locale, and with a verb before the noun of the same spelling."""
@@ -234,3 +234,9 @@ class _Reader:
             owner = frames.get((sense_id, rank)) or senses[sense_id]
             arguments = tuple(ArgumentSpan(**span) for span in row.pop("arguments"))
             owner.examples.append(Example(arguments=arguments, **row))
+
+
+def read_frame_names(connection: Connection, lemma: str) -> list[str]:
+    """A verb's accepted frames, the commonest first."""
+    query = "SELECT frame FROM lexicon.verb_frame WHERE lemma = %(lemma)s ORDER BY frequency DESC"
+    return read_column(connection, query, lemma=lemma)

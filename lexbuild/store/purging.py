@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from lexbuild.store.collocates import forget_noun_collocates
 from lexbuild.store.sentences import delete_sentences
 from lexbuild.store.statements import execute, read_column, read_value
 from lexbuild.store.withdrawing import delete_files, files_of_corpus, unlist_withdrawn
@@ -112,6 +113,7 @@ def purge_text(connection: Connection, corpus: str, text: Text, written_credit: 
     # A withdrawn file of another corpus may have some of the sentences too.
     statement = "DELETE FROM lexbuild.document_sentence WHERE sentence_id = ANY(%(ids)b::bigint[])"
     execute(connection, statement, ids=text.own)
+    forget_noun_collocates(connection, text.own)
     delete_sentences(connection, text.own)
     unlist_withdrawn(connection, text.own)
 

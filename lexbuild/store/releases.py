@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from lexbuild.model.decisions import Attribution
 from lexbuild.store import tables
+from lexbuild.store.collocates import copy_collocates
 from lexbuild.store.copying import copy_statement
 from lexbuild.store.sentences import keep_for_good
 from lexbuild.store.statements import execute, read_column, read_record
@@ -101,9 +102,10 @@ def add_release(
         execute(connection, copy_statement(table), copy=release.copy_id, build=build_id)
     sentence_ids = read_column(connection, _COPY_LINES, copy=release.copy_id, build=build_id)
     keep_for_good(connection, set(sentence_ids))
+    copy_collocates(connection, build_id, release.copy_id)
 
 
 def analyse_releases(connection: Connection) -> None:
     """Tell the planner of the new rows. Tables that are locked are skipped."""
-    changed = (*_COPIED_TABLES, tables.curated_use, tables.kept_sentence)
+    changed = (*_COPIED_TABLES, tables.curated_use, tables.kept_sentence, tables.slot_content)
     execute(connection, "ANALYZE (SKIP_LOCKED) " + ", ".join(table.fullname for table in changed))

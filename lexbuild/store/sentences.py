@@ -100,6 +100,16 @@ def sentences_between(connection: Connection, first_id: int, last_id: int) -> It
         yield Sentence.unpack(row["text"], row["tokens"])
 
 
+def sentences_of_build(
+    connection: Connection, build_id: int, first_id: int, last_id: int
+) -> Iterator[Sentence]:
+    """Those in a range of ids that the concordance shows while this build is published."""
+    query = """SELECT text, tokens FROM lexbuild.sentence
+               WHERE id BETWEEN %(first)s AND %(last)s AND loaded_after < %(build)s"""
+    for row in read_rows(connection, query, build=build_id, first=first_id, last=last_id):
+        yield Sentence.unpack(row["text"], row["tokens"])
+
+
 def sentences_in_corpus(connection: Connection, ids: Iterable[int]) -> set[int]:
     """Those that a build would read."""
     query = "SELECT id FROM lexbuild.active_sentence WHERE id = ANY(%(ids)b::bigint[])"

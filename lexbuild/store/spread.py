@@ -6,8 +6,9 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from lexbuild.model.headword import Headword
-from lexbuild.store.concordance import FACETS, LINES
-from lexbuild.store.statements import read_records, read_rows
+from lexbuild.store.concordance import LINES
+from lexbuild.store.line_filters import FACETS
+from lexbuild.store.statements import read_mapping, read_records, read_rows
 
 
 class LineGroup(NamedTuple):
@@ -44,3 +45,13 @@ def describe_documents(connection: Connection, ids: Collection[int]) -> dict[int
     for row in read_rows(connection, query, ids=list(ids)):
         described[row["document_id"]].append(FacetValue(row["facet"], row["value"]))
     return described
+
+
+def list_facet_values(connection: Connection, limit: int) -> dict[str, list[str]]:
+    """The keys of the documents' metadata, each with its commonest values. Names come last."""
+    query = f"""
+        SELECT facet, (array_agg(value ORDER BY documents DESC, value))[:%(limit)s]
+        FROM (SELECT facet, value, count(*) AS documents FROM ({FACETS}) described
+              WHERE facet <> 'corpus' GROUP BY facet, value) counted
+        GROUP BY facet ORDER BY facet = 'document', facet"""
+    return read_mapping(connection, query, limit=limit)

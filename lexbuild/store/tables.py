@@ -23,6 +23,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import JSONB
 
+from lexbuild.store.collocate_tables import slot_content as slot_content
 from lexbuild.store.columns import (
     corrected_facts,
     created,

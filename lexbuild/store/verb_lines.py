@@ -35,6 +35,13 @@ def verb_written_as(connection: Connection, build_id: int | None, spelling: str)
     return lemma
 
 
+def verbs_of_build(connection: Connection, build_id: int) -> list[str]:
+    """Those that have lines, or may have: hidden ones, and those that editors made, too."""
+    query = """SELECT lemma FROM lexbuild.induced_verb WHERE build_id = %(build)s
+               UNION SELECT lemma FROM lexbuild.entry WHERE build_id = %(build)s AND pos = 'VERB'"""
+    return read_column(connection, query, build=build_id)
+
+
 def registered_senses(connection: Connection, lemma: str) -> set[int]:
     query = "SELECT id FROM lexbuild.sense WHERE lemma = %(lemma)s"
     return set(read_column(connection, query, lemma=lemma))

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
+from lexbuild.store.collocates import forget_noun_collocates
 from lexbuild.store.loading import last_build_id
 from lexbuild.store.quoting import remember_shared_sentences
 from lexbuild.store.sentences import delete_sentences, keep_evidence
@@ -86,6 +87,7 @@ def delete_files(connection: Connection, file_ids: Sequence[int]) -> None:
     orphans = read_column(connection, query, files=files)
     keep_evidence(connection, orphans)
     remember_shared_sentences(connection, files)
+    forget_noun_collocates(connection, orphans)
     delete_sentences(connection, orphans)
     unlist_withdrawn(connection, orphans)
     statement = """

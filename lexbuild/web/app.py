@@ -10,6 +10,7 @@ from lexbuild.web.failures import EXPECTED, failure
 from lexbuild.web.gate import Gate
 from lexbuild.web.pages import (
     api,
+    asking,
     builds,
     concordance,
     curation,
@@ -22,6 +23,7 @@ from lexbuild.web.pages import (
     review,
     sentences,
     signing_in,
+    sketches,
     sql,
     teaching,
 )
@@ -34,6 +36,8 @@ _PAGES = (
     entries,
     printed,
     concordance,
+    asking,
+    sketches,
     curation,
     teaching,
     history,

@@ -11,9 +11,12 @@ from markupsafe import Markup, escape
 from lexbuild.languages import load_language
 from lexbuild.methods.valency.pattern import group_pattern
 from lexbuild.model.arguments import Argument
+from lexbuild.model.collocates import IDIOM
 from lexbuild.model.entry import Entry, Example, Sense, SenseFrame, Verb, telling_first
 from lexbuild.model.frame_groups import FrameGroup, group_frames, main_groups
+from lexbuild.model.headword import VERB
 from lexbuild.model.redistribution import SenseLine
+from lexbuild.model.sketch import Collocation, Relation
 from lexbuild.store.concordance import ConcordanceLine
 
 _COLOURS = 10
@@ -29,7 +32,15 @@ _SLOT_MEANINGS = {
     "obl": "complement",
     "xcomp": "infinitive",
     "ccomp": "clause",
+    "idiom": "idiom",
+    "amod": "adjective",
+    "pred": "predicative adjective",
+    "nmod": "complement",
+    "acl": "infinitive",
+    "conj": "coordinated noun",
 }
+_CLEAR_DIFFERENCE = 2
+"""In logDice, where it means a tie four times as strong."""
 _TYPE = re.compile(r"\[([^\]]*)\]")
 _FILLERS_OF_A_LABEL = re.compile(r"(.+?) \(([^()]*)\)")
 
@@ -119,6 +130,26 @@ def slot_meaning(slot: str) -> str:
     return f"{meaning} {word}" if kind == "prt" else f"{meaning} with {word}"
 
 
+def relation_meaning(relation: Relation, lemma: str) -> str:
+    """The heading of a part of a lemma's sketch."""
+    if relation.heads is None or relation.slot == IDIOM:
+        return slot_meaning(relation.slot)
+    if relation.heads == VERB:
+        return f"verbs, as their {slot_meaning(relation.slot)}"
+    preposition = relation.slot.partition(":")[2].replace("_", " ")
+    return f"nouns: … {preposition} {lemma}"
+
+
+def leaning(first: Collocation, second: Collocation) -> str:
+    """The CSS class of a word in a comparison: which of the two lemmas it is typical of, if any."""
+    difference = (first.log_dice or 0) - (second.log_dice or 0)
+    if not second.frequency or difference >= _CLEAR_DIFFERENCE:
+        return "first"
+    if not first.frequency or difference <= -_CLEAR_DIFFERENCE:
+        return "second"
+    return ""
+
+
 def frame_meaning(frame: str) -> str:
     return " + ".join(slot_meaning(slot) for slot in frame.split("+"))
 
@@ -147,12 +178,14 @@ FILTERS: dict[str, Any] = {
     "group_pattern": pattern_of_group,
     "kwic": kwic,
     "label": label,
+    "leaning": leaning,
     "main_groups": main_groups,
     "main_types": main_types,
     "moment": moment,
     "pattern": pattern,
     "percent": percent,
     "quotation": quotation,
+    "relation_meaning": relation_meaning,
     "score": "{:.2f}".format,
     "senses_by_id": senses_by_id,
     "slot_kind": slot_kind,

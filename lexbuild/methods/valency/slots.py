@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from math import log2
 
 from lexbuild.languages.generic.grammar import Grammar
 from lexbuild.methods.valency.facts import usual
 from lexbuild.model.arguments import Argument, Cue
+from lexbuild.model.association import log_dice
 from lexbuild.model.entry import Filler, Slot
 from lexbuild.model.supersenses import ANIMATE
 
@@ -139,8 +139,7 @@ def _rank_fillers(
         # One sighting in a sample is no sign of others in the corpus.
         together = 1 + (count - 1) * scale
         # Names and adjectives are not counted: suppose them as common as the slot.
-        alone = max(frequencies.get(lemma, in_slot), together)
-        log_dice = 14 + log2(2 * together / (in_slot + alone))
-        fillers.append(Filler(lemma=lemma, frequency=count, log_dice=round(log_dice, 2)))
+        score = log_dice(together, in_slot, alone=frequencies.get(lemma, in_slot))
+        fillers.append(Filler(lemma=lemma, frequency=count, log_dice=score))
     fillers.sort(key=lambda filler: (-filler.log_dice, filler.lemma))
     return fillers

@@ -11,15 +11,21 @@ from pydantic import BaseModel
 from lexbuild.errors import LexbuildError
 from lexbuild.lookup.browsing import Listing, browse
 from lexbuild.lookup.entries import look_up
+from lexbuild.lookup.found_lines import FoundLine, find_lines
 from lexbuild.lookup.search import search
+from lexbuild.lookup.sketches import USUAL_LIMIT, sketch_words
 from lexbuild.model.entry import Entry
 from lexbuild.model.headword import PartOfSpeech
+from lexbuild.model.sketch import Sketch
 from lexbuild.store.browsing import EntryOrder
+from lexbuild.store.concordance import LineOrder
+from lexbuild.store.line_filters import LineFilters
 from lexbuild.tagging.similar import Neighbour
 from lexbuild.web.pages.common import PAGE_SIZE, PageNumber, reading
 from lexbuild.web.pages.entry_filters import BrowseFilters
 from lexbuild.web.pages.finding import SearchText
 from lexbuild.web.pages.sentences import LONGEST_TEXT
+from lexbuild.web.pages.sketches import SenseId
 from lexbuild.web.parameters import check_api_parameters
 from lexbuild.web.site import ENCODING, Here
 
@@ -42,6 +48,13 @@ class PageOfEntries(BaseModel):
     pages: int
     page: int
     entries: list[ListedEntry]
+
+
+class PageOfLines(BaseModel):
+    total: int
+    pages: int
+    page: int
+    lines: list[FoundLine]
 
 
 class FoundEntry(BaseModel):
@@ -117,6 +130,41 @@ def read_entry(request: Request, lemma: str) -> JSONResponse:
             return JSONResponse([asdict(entry) for entry in look_up(connection, lemma)])
         except LexbuildError as error:
             raise HTTPException(404, error.page_message) from None
+
+
+@router.get("/sketch/{lemma:path}", response_model=list[Sketch])
+def read_sketch(
+    request: Request,
+    lemma: str,
+    other: str | None = None,
+    pos: str | None = None,
+    sense: SenseId = None,
+    other_sense: SenseId = None,
+    limit: Limit = USUAL_LIMIT,
+) -> JSONResponse:
+    """A word sketch, or two side by side, as `lexbuild sketch --json` prints them."""
+    with reading(request) as connection:
+        sketches = sketch_words(
+            connection, lemma, other, pos=pos, sense=sense, other_sense=other_sense, limit=limit
+        )
+    return JSONResponse([asdict(sketch) for sketch in sketches])
+
+
+@router.get("/concordance/{lemma:path}", response_model=PageOfLines)
+def list_lines(
+    request: Request,
+    lemma: str,
+    filters: Annotated[LineFilters, Depends()],
+    pos: str | None = None,
+    order: LineOrder = "sample",
+    page: PageNumber = 1,
+    limit: Limit = PAGE_SIZE,
+) -> dict[str, Any]:
+    """A page of an entry's lines. It takes the filters of the page Concordance."""
+    with reading(request) as connection:
+        found = find_lines(connection, lemma, pos, filters, order, number=page, size=limit)
+    lines = found.items if found.number == page else []
+    return {"total": found.total, "pages": found.last, "page": page, "lines": lines}
 
 
 @router.get("/search", response_model=list[FoundEntry])

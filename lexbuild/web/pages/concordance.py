@@ -5,7 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
 
 from lexbuild.lookup.concordance import Concordance
-from lexbuild.store.concordance import LineFilters, LineOrder
+from lexbuild.store.concordance import LineOrder
+from lexbuild.store.line_filters import LineFilters
+from lexbuild.web.all_found import MOST_LINES, as_query_string
 from lexbuild.web.numbering import NUMBERING, keep_numbers
 from lexbuild.web.pages.common import (
     PAGE_SIZE,
@@ -45,6 +47,9 @@ def concordance_page(
         entry=entry,
         page=lines,
         filters=filters,
+        conditions=filters.where.split("; ") if filters.where else [],
+        filters_as_text=as_query_string(filters),
+        most_lines=MOST_LINES,
         order=order,
         numbering=numbering,
         has_excluded_lines=concordance.has_excluded_lines,

@@ -16,13 +16,14 @@ from lexbuild.model.frames import FrameKey
 from lexbuild.model.supersenses import FINE, GROUPS
 from lexbuild.store.decisions import read_history, version_of_entry
 from lexbuild.store.entries import read_entry
+from lexbuild.web.all_found import with_lines_found
 from lexbuild.web.forms import FORMS
 from lexbuild.web.history import tell
 from lexbuild.web.pages.common import reading
 from lexbuild.web.parameters import takes_any_parameter
 from lexbuild.web.rendering import local_path, redirect, render
 from lexbuild.web.sent_form import SentForm
-from lexbuild.web.site import Editor, Here, in_turn
+from lexbuild.web.site import Editor, Here, Site, in_turn
 
 router = APIRouter()
 
@@ -55,7 +56,7 @@ def decide(request: Request, site: Here, editor: Editor, kind: FormName, sent: S
     form = FORMS[kind]
     is_preview = "preview" in sent
     try:
-        wanted = form.read(sent)
+        wanted = form.read(_with_all_lines(site, sent))
         if not wanted:
             raise LexbuildError("Nothing was changed.")
         outcome = site.lexicon.decide(
@@ -74,6 +75,11 @@ def decide(request: Request, site: Here, editor: Editor, kind: FormName, sent: S
     if is_preview:
         return _show_form(request, kind, sent, preview=outcome)
     return _go_back(request, sent, outcome)
+
+
+def _with_all_lines(site: Site, sent: SentForm) -> SentForm:
+    with site.snapshot() as connection:
+        return with_lines_found(connection, sent)
 
 
 @router.post("/undo", dependencies=[_DECIDING])
@@ -149,6 +155,7 @@ def _show_form(
         sense=sense,
         frame=_chosen_frame(sense, sent),
         lines=lines,
+        line_count=sent.number("found") if "found" in sent else len(lines),
         version=version,
         back=local_path(sent.text("back")),
         error=error,

@@ -4,9 +4,13 @@ const boxes = () => [...document.querySelectorAll("#lines [name=line]")];
 let last;
 
 function count() {
-  const total = boxes().filter((box) => box.checked).length;
+  const ticked = boxes().filter((box) => box.checked).length;
+  const found = document.querySelector("#lines [name=found]");
+  // A line that is unticked must be left alone, so the choice is then of this page's lines only.
+  if (found && ticked < boxes().length) found.checked = false;
+  const total = found?.checked ? Number(found.value) : ticked;
   const output = document.querySelector("#selected");
-  if (output) output.value = `${total || "No"} line${total === 1 ? "" : "s"} selected`;
+  if (output) output.value = `${total ? total.toLocaleString("en") : "No"} line${total === 1 ? "" : "s"} selected`;
   for (const button of document.querySelectorAll(".toolbar button")) button.disabled = !total;
 }
 
@@ -28,7 +32,7 @@ function toggleWholeSentence(row, button) {
 document.addEventListener("click", ({ target, shiftKey }) => {
   const row = target.closest("#lines tbody tr");
   const all = boxes();
-  if (target.id === "all-lines") {
+  if (target.id === "all-lines" || target.name === "found") {
     for (const box of all) box.checked = target.checked;
   } else if (target.closest("[data-whole]")) {
     toggleWholeSentence(row, target);

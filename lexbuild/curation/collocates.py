@@ -1,0 +1,34 @@
+"""Keep the index of collocates in step with an editor's decisions."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import Connection
+
+from lexbuild.drafting.edits import Edits
+from lexbuild.languages import Language
+from lexbuild.lookup.line_analyses import LineAnalyser
+from lexbuild.model.changes import CorrectOccurrence
+from lexbuild.model.sentence import Occurrence
+from lexbuild.store.collocates import is_indexed, read_changed_lines, replace_collocates
+
+
+@contextmanager
+def updating_collocates(
+    connection: Connection, build_id: int, edits: Edits, language: Language
+) -> Iterator[None]:
+    """After the block has stored a verb again, index anew the lines that may read otherwise."""
+    if not is_indexed(connection, build_id):
+        yield
+        return
+    before = read_changed_lines(connection, build_id, edits.lemma)
+    yield
+    after = read_changed_lines(connection, build_id, edits.lemma)
+    lines = {changed.occurrence for changed in before ^ after}
+    # A filler can be corrected, or that be undone, with no change to the line's frame.
+    for decision in edits.history:
+        if isinstance(decision.change, CorrectOccurrence):
+            lines.add(Occurrence.parse(decision.change.occurrence))
+    if lines:
+        collocates = LineAnalyser(connection, build_id, edits, language).collocates(among=lines)
+        replace_collocates(connection, build_id, edits.lemma, lines, collocates)
