@@ -14,6 +14,8 @@ from threading import Thread
 
 from lexbuild.home import Home
 
+FOR_A_PAGE = "LEXBUILD_FOR_A_PAGE"
+"""Set in the environment of a command whose failure the workbench will show."""
 _SECONDS_TO_WIND_DOWN = 20
 _NICENESS = 5
 _MESSAGE_START = "\nlexbuild: "
@@ -26,16 +28,24 @@ class BackgroundCommand:
     """It starts at once, and adds all that it prints to the end of `log`.
 
     It outlives the program that started it, unless it is `tied`. A tied command has to call
-    `stop_with_the_parent`.
+    `stop_with_the_parent`. One that is run `for_a_page` words its errors as pages do.
     """
 
-    def __init__(self, home: Home, arguments: Sequence[str], log: Path, tied: bool = False) -> None:
+    def __init__(
+        self,
+        home: Home,
+        arguments: Sequence[str],
+        log: Path,
+        tied: bool = False,
+        for_a_page: bool = False,
+    ) -> None:
         self.log = log
+        environment = home.environment | {FOR_A_PAGE: "yes" if for_a_page else ""}
         with log.open("ab") as output:
             self._process = subprocess.Popen(
                 # -P: a folder named lexbuild in the working directory must not be run in our place.
                 [sys.executable, "-P", "-m", "lexbuild", *arguments],
-                env=home.environment,
+                env=environment,
                 stdin=subprocess.PIPE if tied else subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

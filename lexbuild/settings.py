@@ -96,7 +96,9 @@ def read_settings(file: Path, overrides: Mapping[str, Any]) -> Settings:
     given = check_settings(without_none(overrides), where="The setting ", folder=Path.cwd())
     chosen = written | given
     if given.get("headwords_only") and not chosen.get("headwords"):
-        raise LexbuildError("A lexicon of headwords alone needs their list. Give --headwords FILE.")
+        raise LexbuildError(
+            "A lexicon of headwords alone needs their list.", at_prompt="Give --headwords FILE."
+        )
     recipe = RECIPES[chosen.get("recipe", "default")]
     settings = Settings(**(recipe | chosen))
     if settings.recipe != "default" and settings.encoder == TUNED_ENCODER:

@@ -25,7 +25,9 @@ class Count(NamedTuple):
 
 
 def pages_of(lemma, pos):
-    return [f"{start}/{pos.lower()}/{quote(lemma, safe='')}" for start in ("", "/spread")]
+    return [
+        f"{start}/{pos.lower()}/{quote(lemma, safe='')}" for start in ("", "/spread", "/sketch")
+    ]
 
 
 def counts_on(page):
@@ -33,7 +35,10 @@ def counts_on(page):
     for link in page.xpath("//a[contains(@href, '/concordance/')]"):
         address, text = link.get("href"), " ".join(link.text_content().split())
         path, query = urlsplit(address).path, dict(parse_qsl(urlsplit(address).query))
-        if link.get("title", "").startswith("logDice"):
+        if link.xpath("ancestor::*[contains(@class, 'relations')]"):
+            if "supersense" not in query:  # The heading of a group has no figure.
+                yield Count(_kind_in_sketch(path, query), address, _number(text))
+        elif link.get("title", "").startswith("logDice"):
             yield Count("filler", address, link.findtext("sub") or "1")
         elif "supersense" in query:
             yield Count("type", address, text.split()[-1], address.partition("&supersense=")[0])
@@ -43,6 +48,12 @@ def counts_on(page):
             yield Count("sense", address, text, whole=path)
         elif "order" not in query and text != "concordance":
             yield Count(_kind_of_number(path, query), address, _number(text))
+
+
+def _kind_in_sketch(path, query):
+    part = "filler" if "filler" in query else "slot"
+    whole = "sense" if "sense" in query else path.split("/")[-2]
+    return f"{part} in the sketch of a {whole}"
 
 
 def _kind_of_number(path, query):
@@ -72,7 +83,7 @@ class LineCounter:
             self.concordances[headword] = Concordance(self.connection, headword)
         concordance = self.concordances[headword]
         filters = concordance.understand(_FILTERS.validate_python(dict(parse_qsl(parts.query))))
-        return concordance.page(filters, "sample", number=1, size=1).total
+        return concordance.count(filters)
 
 
 def check_counts(web, paths, count_lines):

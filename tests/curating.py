@@ -13,7 +13,7 @@ LEXICAL_VIEWS = (
     "entry hidden_entry verb_sense verb_frame idiom_frame rejected_frame sense_frame slot "
     "slot_type slot_filler example similar_sense noun_signature noun_supersense noun_example "
     "noun_polysemy concordance cross_reference translation noun_gloss corrected_frame alternation "
-    "idiom"
+    "argument idiom"
 ).split()
 
 

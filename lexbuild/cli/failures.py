@@ -1,10 +1,12 @@
 """Say why a command failed, without a traceback."""
 
 import errno
+import os
 
 import psycopg
 from sqlalchemy.exc import DBAPIError
 
+from lexbuild.background import FOR_A_PAGE
 from lexbuild.errors import LexbuildError, Unavailable, WriteFailed
 
 USER_ERRORS = (LexbuildError, DBAPIError, psycopg.Error, OSError, UnicodeEncodeError)
@@ -13,11 +15,14 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 def explain(error: BaseException) -> str:
     cause = getattr(error, "orig", error)
+    is_for_a_page = bool(os.environ.get(FOR_A_PAGE))
+    if isinstance(cause, LexbuildError) and is_for_a_page:
+        return f"lexbuild: {cause.page_message}"
     if isinstance(cause, psycopg.errors.DiskFull):
-        return "lexbuild: The database's disk is full. Free some space and run the command again."
+        return "lexbuild: The database's disk is full. Free some space and try again."
     if isinstance(cause, psycopg.Error):
         message = f"lexbuild: The database reported: {cause}"
-        if is_passing(cause):
+        if is_passing(cause) and not is_for_a_page:
             message += "\nRun the command again: it resumes where it stopped."
         return message
     if isinstance(cause, OSError) and cause.errno in _NO_ROOM:

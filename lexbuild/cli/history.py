@@ -2,7 +2,7 @@
 
 from operator import itemgetter
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,7 +14,7 @@ from lexbuild.model.changes import Undo
 from lexbuild.model.sentence import normalise
 from lexbuild.store import overview
 from lexbuild.store.differences import Difference
-from lexbuild.store.history import list_history
+from lexbuild.store.history import HistoryItem, Step, list_history, list_steps
 
 releases = typer.Typer(help="Freeze the lexicon under a name.", no_args_is_help=True)
 
@@ -69,28 +69,41 @@ def undo(
 def history(
     lemma: Annotated[str | None, typer.Argument(help="Default: every entry.")] = None,
     author: Annotated[str | None, typer.Option(help="Only this editor's.")] = None,
+    each: Annotated[bool, typer.Option("--each", help="A row for each decision.")] = False,
     limit: Limit = 50,
     style: RowStyleOption = RowStyle.TABLE,
 ) -> None:
-    """List decisions, the latest first."""
+    """List what each command or form decided, the latest first.
+
+    The formats for programs have a row for each decision.
+    """
+    lemma = None if lemma is None else normalise(lemma)
     with open_lexicon().database.snapshot() as connection:
-        page = list_history(
-            connection, lemma=None if lemma is None else normalise(lemma), author=author, size=limit
-        )
-    rows = [
-        (
-            item.decision_id,
-            f"{item.decided_at:%Y-%m-%d %H:%M}",
-            item.author,
-            item.lemma,
-            item.undone,
-            item.kind,
-            item.reason,
-            summary(item.fields) if style == RowStyle.TABLE else item.fields,
-        )
-        for item in page.items
-    ]
-    print_rows(_HISTORY_COLUMNS, rows, style)
+        if each or style != RowStyle.TABLE:
+            items = list_history(connection, lemma=lemma, author=author, size=limit).items
+            rows = [_row_of_decision(item, style) for item in items]
+        else:
+            steps = list_steps(connection, lemma=lemma, author=author, size=limit).items
+            rows = [_row_of_step(step) for step in steps]
+    cells_of = itemgetter(*_HISTORY_COLUMNS)
+    print_rows(_HISTORY_COLUMNS, [cells_of(row) for row in rows], style)
+
+
+def _row_of_decision(item: HistoryItem, style: RowStyle) -> dict[str, Any]:
+    return item._asdict() | {
+        "decided_at": f"{item.decided_at:%Y-%m-%d %H:%M}",
+        "change": summary(item.fields) if style == RowStyle.TABLE else item.fields,
+    }
+
+
+def _row_of_step(step: Step) -> dict[str, Any]:
+    """Its first decision stands for all, and `undo` takes that one's number."""
+    row = _row_of_decision(step.first, RowStyle.TABLE)
+    if step.decisions > 1:
+        row["change"] = f"{step.decisions:,} decisions, from: {row['change']}"
+        is_partly_undone = 0 < step.standing < step.decisions
+        row["undone"] = "partly" if is_partly_undone else step.standing == 0
+    return row
 
 
 def review(

@@ -125,7 +125,9 @@ def build_lexicon(
 
 def _language_of_corpus(connection: Connection) -> Language:
     if not list_corpora(connection):
-        raise LexbuildError("There is no corpus to build from. Run: lexbuild corpus add PATH")
+        raise LexbuildError(
+            "There is no corpus to build from.", at_prompt="Run: lexbuild corpus add PATH"
+        )
     return load_language(choose_language(connection, None))
 
 

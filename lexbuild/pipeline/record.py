@@ -80,4 +80,6 @@ def _reason(error: BaseException) -> str:
     cause = getattr(error, "orig", error)  # SQLAlchemy's own message quotes the statement.
     if isinstance(cause, KeyboardInterrupt):
         return "Interrupted."
+    if isinstance(cause, LexbuildError):
+        return cause.page_message  # The page Builds lists it.
     return str(cause) or repr(cause)

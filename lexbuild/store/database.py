@@ -111,10 +111,12 @@ class Database:
             return self.reader_url
         cause = "This database has no read-only role."
         if self.home.reader_url:
-            cause = "The role of LEXBUILD_READER_URL can do more than read the views."
+            cause = "The role that was given for reading can do more than read the views."
         raise LexbuildError(
-            f"{cause} Have a new role made, run `lexbuild db grant ROLE`, and put its address in "
-            "LEXBUILD_READER_URL."
+            cause,
+            at_prompt="Have a new role made, run `lexbuild db grant ROLE`, and put its address in "
+            "LEXBUILD_READER_URL.",
+            on_page="Ask whoever runs this workbench to set one up.",
         )
 
     def grant_reading(self, role: str) -> None:

@@ -130,7 +130,11 @@ def _search_index(
         spans = index.spans[search(index.index, point, count)]
         if model.vectors.contains(occurrence_keys(spans, pos)).all():
             return spans
-    raise LexbuildError(f"{model.home.path} lacks the lexicon's vectors. Run: lexbuild build")
+    raise LexbuildError(
+        f"{model.home.path} lacks the lexicon's vectors.",
+        at_prompt="Run: lexbuild build",
+        on_page="Rebuild it from the page Builds.",
+    )
 
 
 def _describe(

@@ -73,7 +73,7 @@ def _options_for(profile: str, release: str) -> list[str]:
 def _run_export(home: Home, arguments: list[str]) -> None:
     log = home.folder("web") / "export.log"
     log.write_bytes(b"")
-    command = BackgroundCommand(home, ["export", *arguments], log)
+    command = BackgroundCommand(home, ["export", *arguments], log, for_a_page=True)
     if command.wait() != 0:
         raise LexbuildError(command.failure_message())
 

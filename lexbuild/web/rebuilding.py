@@ -61,7 +61,7 @@ class Rebuilder:
             log = folder / "build.log"
             log.write_bytes(b"")
             self._publication_at_start = last_publication
-            self._build = BackgroundCommand(self.home, ["build", *options], log)
+            self._build = BackgroundCommand(self.home, ["build", *options], log, for_a_page=True)
             self._build.lower_priority()  # Readers come first.
 
 

@@ -19,11 +19,22 @@ KINDS = {
     "type",
     "slot of a noun",
     "spread",
+    "filler in the sketch of a verb",
+    "filler in the sketch of a sense",
+    "filler in the sketch of a noun",
+    "slot in the sketch of a verb",
+    "slot in the sketch of a sense",
+    "slot in the sketch of a noun",
 }
 
 
+def sketches_of_senses(lexicon, verb):
+    return [f"/sketch/verb/{verb}?sense={sense}" for sense in senses(lexicon, verb)]
+
+
 def check_whole_lexicon(lexicon):
-    paths = ["/browse", "/review", "/search?q=p"]
+    paths = ["/browse", "/review", "/search?q=p", "/sketch/verb/voler?other=porter"]
+    paths += sketches_of_senses(lexicon, "voler")
     for entry in lexicon.sql("SELECT lemma, pos FROM entry"):
         paths += pages_of(entry["lemma"], entry["pos"])
     with visiting(lexicon) as web, lexicon.database.snapshot() as connection:
@@ -63,6 +74,9 @@ def test_counts_follow_the_editors_decisions(lexicon):
     lexicon.decide(changes.MergeSenses(second, [first]))
     paths = [path for verb in VERBS for path in pages_of(verb, "VERB")]
     assert check_through_pages(lexicon, *paths) == []
+    sketches = [path for verb in VERBS for path in sketches_of_senses(lexicon, verb)]
+    with visiting(lexicon) as web, lexicon.database.snapshot() as connection:
+        assert check_counts(web, sketches, LineCounter(connection))[1] == []
 
 
 def test_a_rejected_frame_that_an_editor_accepts_counts_only_its_own_lines(lexicon):

@@ -83,3 +83,11 @@ def test_a_rebuild_that_is_held_says_so_and_offers_to_publish_it(web, lexicon, s
     page = web.submit(str(web.base_url.join(action)))
     assert texts(page, "//table[contains(@class, 'builds')]//th")[0].endswith("published")
     assert not page.xpath("//*[@id='setback']")
+
+
+def test_a_failed_build_says_why_without_speaking_of_commands(web, lexicon, started):
+    for name in CORPORA:
+        lexicon.remove_corpus(name)
+    web.submit("/builds")
+    started[0].wait()
+    assert error_in(web.page("/builds")).endswith("stopped: There is no corpus to build from.")

@@ -257,7 +257,9 @@ def test_results_stay_text_in_the_page_and_in_a_spreadsheet(alone):
 def test_the_console_refuses_a_role_that_is_not_confined(empty):
     with visiting(empty) as web:
         message = error_in(web.submit("/sql", 400, sql="SELECT 1"))
-    assert "LEXBUILD_READER_URL" in message and "lexbuild db grant ROLE" in message
+    assert message == (
+        "This database has no read-only role. Ask whoever runs this workbench to set one up."
+    )
 
 
 def test_the_workbench_outlives_its_database_server(alone, embedded):

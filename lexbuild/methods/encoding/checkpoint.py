@@ -140,14 +140,15 @@ class Checkpoint:
                 continue
             return loaded
         raise LexbuildError(
-            f"The encoder {self.name} could not be loaded. {cause}\n"
-            "Give a Hugging Face model's name or folder with --encoder."
+            f"The encoder {self.name} could not be loaded. {cause}",
+            at_prompt="Give a Hugging Face model's name or folder with --encoder.",
         )
 
     def _no_offsets(self) -> LexbuildError:
         return LexbuildError(
             f"The encoder {self.name} cannot be used: its tokenizer does not say where in a "
-            "sentence each piece lies. Choose another with --encoder, such as CamemBERT or XLM-R."
+            "sentence each piece lies.",
+            at_prompt="Choose another with --encoder, such as CamemBERT or XLM-R.",
         )
 
     def _files(self) -> list[Path]:
