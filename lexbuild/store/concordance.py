@@ -7,6 +7,7 @@ sql/internals.sql describes the other views.
 """
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection
@@ -71,6 +72,7 @@ _ORDERS: dict[str, str] = {
                     WHERE id = line.sentence_id)""",
 }
 _RANKS = {"left": "left_rank", "keyword": "keyword_rank", "right": "right_rank"}
+_FIRST_RANKS = 1000
 
 
 class LineReader:
@@ -116,25 +118,38 @@ class LineReader:
         self, filters: LineFilters, order: LineOrder, *, number: int, size: int
     ) -> Page[ConcordanceLine]:
         lines, values = self._found(filters)
-        sort_key = _ORDERS[order]
-        if order in _RANKS and self._is_ranked():
-            # A line that an editor has brought from elsewhere has no rank, and comes last.
-            sort_key = _RANKS[order]
-            lines = f"""
-                SELECT * FROM ({lines}) line LEFT JOIN (
-                    SELECT sentence_id, span_start, {sort_key} FROM lexbuild.line_rank
-                    WHERE (build_id, lemma, pos) = (%(build)s, %(lemma)s, %(pos)s)
-                    OFFSET 0) ranked USING (sentence_id, span_start)"""
-        query = _page_query(lines, sort_key)
-        return read_paged_query(self._connection, _line, query, number=number, size=size, **values)
+        if order not in _RANKS or not self._is_ranked():
+            return self._page(lines, _ORDERS[order], number, size, values)
+
+        rank = _RANKS[order]
+        ranked = f"""SELECT sentence_id, span_start, {rank} FROM lexbuild.line_rank
+                     WHERE (build_id, lemma, pos) = (%(build)s, %(lemma)s, %(pos)s)"""
+        # An early page is usually among the first ranks, and then no other line need be sorted.
+        if number * size <= _FIRST_RANKS:
+            first_lines = f"""
+                SELECT line.*, {rank} FROM ({ranked} AND {rank} <= {_FIRST_RANKS}) ranked, LATERAL (
+                    SELECT * FROM ({lines}) line
+                    WHERE (sentence_id, span_start) = (ranked.sentence_id, ranked.span_start)
+                    OFFSET 0) line"""
+            page = self._page(first_lines, rank, number, size, values)
+            if page.number == number and len(page.items) == size:
+                return replace(page, total=self.count(filters))
+        # A line that an editor has brought from elsewhere has no rank, and comes last.
+        all_lines = f"""SELECT * FROM ({lines}) line
+                        LEFT JOIN ({ranked} OFFSET 0) ranked USING (sentence_id, span_start)"""
+        return self._page(all_lines, rank, number, size, values)
 
     def named(self, ids: Sequence[str]) -> list[ConcordanceLine]:
         """The lines that have these occurrence ids."""
         lines = f"SELECT * FROM ({self._lines}) line WHERE {ID} = ANY(%(ids)s::text[])"
-        query = _page_query(lines, _ORDERS["sample"])
         values = {**self._values, "ids": list(ids)}
-        page = read_paged_query(self._connection, _line, query, number=1, size=len(ids), **values)
-        return page.items
+        return self._page(lines, _ORDERS["sample"], number=1, size=len(ids), values=values).items
+
+    def _page(
+        self, lines: str, sort_key: str, number: int, size: int, values: dict[str, Any]
+    ) -> Page[ConcordanceLine]:
+        query = _page_query(lines, sort_key)
+        return read_paged_query(self._connection, _line, query, number=number, size=size, **values)
 
     def _found(self, filters: LineFilters) -> tuple[str, dict[str, Any]]:
         """The query for the lines that pass the filters, and its values."""

@@ -110,7 +110,7 @@ def condition_of(filters: LineFilters, pos: PartOfSpeech) -> tuple[str, dict[str
         conditions.append(f"{frame} = ANY(string_to_array(%(frame)s, '|'))")
         conditions.append("coalesce(idiom, '') = %(idiom)s")
     if filters.voice:
-        conditions.append(_has_collocate("voice = %(voice)s"))
+        conditions.append(_has_collocate("slot IN ('subj', 'expl') AND voice = %(voice)s"))
     for number, condition in enumerate(slot_conditions(filters, pos)):
         name = f"condition_{number}"
         conditions.append(_slot_condition(condition, name))

@@ -28,8 +28,9 @@ def rank_lines(connection: Connection, build_id: int) -> None:
                                         left_rank, keyword_rank, right_rank)
         SELECT build_id, lemma, pos, ranked.* FROM lexbuild.entry, LATERAL (
             SELECT sentence_id, span_start, span_end,
-                   rank() OVER (ORDER BY left_key), rank() OVER (ORDER BY keyword_key),
-                   rank() OVER (ORDER BY right_key)
+                   row_number() OVER (ORDER BY left_key, sentence_id, span_start),
+                   row_number() OVER (ORDER BY keyword_key, sentence_id, span_start),
+                   row_number() OVER (ORDER BY right_key, sentence_id, span_start)
             FROM (SELECT sentence_id, span_start, span_end, {keys["left"]} AS left_key,
                          {keys["keyword"]} AS keyword_key, {keys["right"]} AS right_key
                   FROM lexbuild.occurrence JOIN lexbuild.sentence ON sentence.id = sentence_id

@@ -7,9 +7,8 @@ from sqlalchemy import Connection
 
 from lexbuild.model.arguments import Argument
 from lexbuild.model.collocates import IDIOM
-from lexbuild.model.headword import VERB, Headword, PartOfSpeech
+from lexbuild.model.headword import Headword, PartOfSpeech
 from lexbuild.model.sentence import Occurrence
-from lexbuild.store.concordance import LINES
 from lexbuild.store.statements import (
     occurrence_in,
     read_column,
@@ -19,8 +18,19 @@ from lexbuild.store.statements import (
 )
 
 _OF_THE_ENTRY = "(build_id, lemma, pos) = (%(build)s, %(lemma)s, %(pos)s)"
+# Written so that it reads only the lines that have a sense, which are few of a frequent verb's.
+_LINES_WITH_A_SENSE = """
+    SELECT sentence_id, span_start, sense_id FROM lexbuild.current_use
+    WHERE build_id = %(build)s AND lemma = %(lemma)s AND sense_id IS NOT NULL AND NOT excluded
+    UNION ALL
+    SELECT sentence_id, span_start, assigned.sense_id
+    FROM lexbuild.assigned_use assigned
+    JOIN lexbuild.current_use use USING (build_id, lemma, sentence_id, span_start, span_end)
+    WHERE build_id = %(build)s AND lemma = %(lemma)s AND use.sense_id IS NULL AND NOT excluded
+      AND assigned.sense_id IS NOT NULL"""
 _IN_THE_SENSE = f"""((sentence_id, span_start) IN (
-    SELECT sentence_id, span_start FROM ({LINES[VERB]}) line WHERE sense_id = %(sense)s)) IS TRUE"""
+    SELECT sentence_id, span_start FROM ({_LINES_WITH_A_SENSE}) line
+    WHERE sense_id = %(sense)s)) IS TRUE"""
 
 
 class PairCount(NamedTuple):
@@ -117,8 +127,7 @@ def read_voices(connection: Connection, build_id: int, headword: Headword) -> li
 
 def count_lines_by_sense(connection: Connection, build_id: int, verb: str) -> dict[int, int]:
     """The lines of a verb that have a sense, whether from a build, an editor or `sense assign`."""
-    query = f"""SELECT sense_id, count(*) FROM ({LINES[VERB]}) line
-                WHERE sense_id IS NOT NULL AND NOT excluded GROUP BY sense_id"""
+    query = f"SELECT sense_id, count(*) FROM ({_LINES_WITH_A_SENSE}) line GROUP BY sense_id"
     return read_mapping(connection, query, build=build_id, lemma=verb)
 
 

@@ -93,7 +93,7 @@ def test_conditions_are_read_as_people_type_them_and_refused_with_the_rule():
         SlotCondition("*", supersense="person"),
     ]
     for typed in ("obj=", "objet=porte", "obj=[persn]", "obj=a=b", "amod=grand"):
-        with pytest.raises(LexbuildError, match="is not a|must be one of"):
+        with pytest.raises(LexbuildError, match=r"is not a|must be one of"):
             parse_conditions(typed, VERB)
 
 
@@ -182,8 +182,11 @@ def test_the_index_follows_decisions_and_their_undoing_and_a_release_keeps_its_o
 
 
 def test_a_purged_corpus_leaves_the_sketches_of_nouns(lexicon):
+    query = """SELECT lemma FROM concordance WHERE pos = 'NOUN' AND corpus = 'presse'
+               GROUP BY lemma ORDER BY count(*) DESC, lemma LIMIT 10"""
+    nouns = column(lexicon, query)
+
     def adjectives():
-        nouns = column(lexicon, "SELECT lemma FROM entry WHERE pos = 'NOUN'")
         sketches = [lexicon.sketch(noun, pos="noun")[0] for noun in nouns]
         relations = [one for sketch in sketches for one in sketch.relations if one.slot == "amod"]
         lines = [line for noun in nouns for line in lexicon.concordance(noun, "amod", pos="noun")]
@@ -229,12 +232,14 @@ def test_lines_that_were_ranked_beforehand_come_in_the_same_order(lexicon, monke
     def orders():
         with visiting(lexicon) as web:
             return [
-                web.page("/concordance/verb/voler", order=order).xpath("//tbody/tr/@id")
+                web.get(f"/api/concordance/voler?order={order}&limit=4&{rest}").json()
                 for order in ("left", "keyword", "right")
+                for rest in ("page=1", "page=2", "page=4", "where=obj&page=2")
             ]
 
     sorted_on_demand = orders()
     monkeypatch.setattr(line_ranks, "FEWEST_RANKED_LINES", 1)
+    monkeypatch.setattr("lexbuild.store.concordance._FIRST_RANKS", 8)
     drop_index(lexicon)
     with reopened(lexicon).database.snapshot() as connection:
         [build] = column(lexicon, "SELECT build_id FROM build WHERE status = 'published'")

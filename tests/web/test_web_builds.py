@@ -23,8 +23,8 @@ def started(monkeypatch):
     commands = []
 
     class Watched(rebuilding.BackgroundCommand):
-        def __init__(self, *arguments):
-            super().__init__(*arguments)
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
             commands.append(self)
 
     monkeypatch.setattr(rebuilding, "BackgroundCommand", Watched)

@@ -9,7 +9,6 @@ from lexbuild.errors import LexbuildError
 from lexbuild.lookup.entries import look_up
 from lexbuild.lookup.sketches import USUAL_LIMIT, Side, read_sketches
 from lexbuild.model.entry import Entry
-from lexbuild.model.headword import VERB
 from lexbuild.store.builds import require_published
 from lexbuild.store.entries import read_outline
 from lexbuild.store.sketches import count_lines_by_sense
@@ -41,10 +40,8 @@ def sketch_page(
             except LexbuildError as refusal:
                 error = refusal.page_message
         sketches = read_sketches(connection, sides, limit)
-        lines_by_sense = {}
-        if entry.pos == VERB:
-            build_id = require_published(connection).id
-            lines_by_sense = count_lines_by_sense(connection, build_id, entry.lemma)
+        coverage = _coverage(connection, sides)
+    relations = sketches[0].relations
     return render(
         request,
         "sketch.html",
@@ -52,10 +49,21 @@ def sketch_page(
         entry=entry,
         other=sides[1].entry if sides[1:] else None,
         sketches=sketches,
-        lines_by_sense=lines_by_sense,
+        places=[place for place, relation in enumerate(relations) if relation.collocations],
+        coverage=coverage,
         limit=limit,
         error=error,
     )
+
+
+def _coverage(connection: Connection, sides: list[Side]) -> list[tuple[Entry, int]]:
+    """Each verb of which one sense is shown, with the number of its lines that have any sense."""
+    build_id = require_published(connection).id
+    verbs = {side.entry.lemma: side.entry for side in sides if side.sense_id}
+    return [
+        (verb, sum(count_lines_by_sense(connection, build_id, lemma).values()))
+        for lemma, verb in verbs.items()
+    ]
 
 
 def _entry_beside(connection: Connection, entry: Entry, typed: str) -> Entry:
