@@ -195,13 +195,13 @@ DECLARE
         "arguments": "A list of each spoken argument's slot, and its start and end in the sentence."
     },
     "argument": {
-        "": "What fills each slot of each line of a verb, in the whole corpus. An unspoken argument has no row. Filter by lemma, which is indexed.",
+        "": "What fills each slot of each line of a verb, in the whole corpus. An unspoken argument has a row only if its supersense is known, as an imperative's subject's is. Filter by lemma, which is indexed.",
         "occurrence_id": "The verb's line in the view concordance.",
         "lemma": "The verb.",
         "sense_id": "The line's sense; NULL outside the sample until lexbuild sense assign.",
         "filler": "The head word: a lemma, or a name, pronoun or adjective as it is written.",
         "supersense": "The filler's fine supersense, if it is known.",
-        "span_start": "How many characters of the sentence come before the filler; NULL if an editor typed it.",
+        "span_start": "How many characters of the sentence come before the filler; NULL if it is unspoken, or if an editor typed it.",
         "span_end": "How many characters come up to its end.",
         "realisation": "noun, name, pronoun, clitic, infinitive, clause and so on.",
         "listed": "Whether entries and sketches list it as a filler. They list no pronoun or clause.",

@@ -229,7 +229,7 @@ SELECT lexbuild.occurrence_id(sentence_id, span_start, span_end) AS occurrence_i
        realisation, is_listed AS listed, voice
 FROM lexbuild.collocate own
 WHERE build_id = (SELECT id FROM lexbuild.published) AND pos = 'VERB'
-  AND realisation NOT IN ('unspoken', 'idiom')
+  AND slot <> 'idiom' AND (realisation <> 'unspoken' OR supersense <> '')
   AND lemma NOT IN (SELECT lemma FROM lexicon.hidden_entry WHERE pos = 'VERB');
 
 CREATE OR REPLACE VIEW lexicon.corpus AS

@@ -25,9 +25,11 @@ class Count(NamedTuple):
 
 
 def pages_of(lemma, pos):
-    return [
-        f"{start}/{pos.lower()}/{quote(lemma, safe='')}" for start in ("", "/spread", "/sketch")
-    ]
+    return [f"{start}/{pos.lower()}/{quote(lemma, safe='')}" for start in ("", "/spread")]
+
+
+def sketch_of(lemma, pos):
+    return f"/sketch/{pos.lower()}/{quote(lemma, safe='')}"
 
 
 def counts_on(page):

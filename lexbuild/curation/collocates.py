@@ -10,7 +10,13 @@ from lexbuild.languages import Language
 from lexbuild.lookup.line_analyses import LineAnalyser
 from lexbuild.model.changes import CorrectOccurrence
 from lexbuild.model.sentence import Occurrence
-from lexbuild.store.collocates import is_indexed, read_changed_lines, replace_collocates
+from lexbuild.store.collocates import (
+    is_indexed,
+    read_changed_lines,
+    read_nouns_with_types,
+    replace_collocates,
+    retype_noun_filler,
+)
 
 
 @contextmanager
@@ -32,3 +38,13 @@ def updating_collocates(
     if lines:
         collocates = LineAnalyser(connection, build_id, edits, language).collocates(among=lines)
         replace_collocates(connection, build_id, edits.lemma, lines, collocates)
+
+
+@contextmanager
+def updating_noun_type(connection: Connection, build_id: int, noun: str) -> Iterator[None]:
+    """After the block has stored a noun again, follow any change of its best supersense."""
+    before = read_nouns_with_types(connection, build_id, only=noun).get(noun, "")
+    yield
+    after = read_nouns_with_types(connection, build_id, only=noun).get(noun, "")
+    if after != before:
+        retype_noun_filler(connection, build_id, noun, after)

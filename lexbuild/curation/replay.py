@@ -9,7 +9,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from lexbuild.corpus.catalogue import choose_language
-from lexbuild.curation.collocates import updating_collocates
+from lexbuild.curation.collocates import updating_collocates, updating_noun_type
 from lexbuild.curation.counts import corrected_count
 from lexbuild.curation.links import relink
 from lexbuild.drafting.edits import Edits
@@ -90,4 +90,5 @@ def _quoted_lines(idiom_lines: Mapping[Occurrence, IdiomLine]) -> set[Occurrence
 def _replay_noun(connection: Connection, build_id: int, edits: Edits) -> None:
     count = read_lemma_count(connection, build_id, Headword(edits.lemma, NOUN))
     scores = read_induced_scores(connection, build_id, edits.lemma)
-    replace_noun(connection, build_id, draft_noun(count, scores, edits))
+    with updating_noun_type(connection, build_id, edits.lemma):
+        replace_noun(connection, build_id, draft_noun(count, scores, edits))

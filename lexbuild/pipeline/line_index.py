@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from lexbuild.store import collocates as index
 from lexbuild.store.database import Database, open_engine
 from lexbuild.store.decisions import lock_decisions, read_history
 from lexbuild.store.line_ranks import rank_lines
-from lexbuild.store.sentences import sentences_of_build
+from lexbuild.store.sentences import count_stored_sentences, sentences_of_build
 from lexbuild.store.verb_lines import verbs_of_build
 
 
@@ -43,7 +44,11 @@ def index_lines(connection: Connection, build_id: int) -> None:
     if index.is_indexed(connection, build_id):
         return
     language = load_language(choose_language(connection, None))
-    _index_verbs(connection, build_id, language)
+    edits = (
+        Edits(lemma, read_history(connection, Headword(lemma, VERB)))
+        for lemma in verbs_of_build(connection, build_id)
+    )
+    index_verbs(connection, build_id, edits, language)
     _index_nouns(connection, build_id, language)
     rank_lines(connection, build_id)
     index.mark_indexed(connection, build_id)
@@ -58,18 +63,20 @@ def index_old_build(database: Database) -> None:
             index_lines(connection, build_id)
 
 
-def _index_verbs(connection: Connection, build_id: int, language: Language) -> None:
-    for lemma in verbs_of_build(connection, build_id):
-        edits = Edits(lemma, read_history(connection, Headword(lemma, VERB)))
+def index_verbs(
+    connection: Connection, build_id: int, verbs: Iterable[Edits], language: Language
+) -> None:
+    """Each verb comes with the edits that the build's rows show."""
+    for edits in verbs:
         analyser = LineAnalyser(connection, build_id, edits, language)
         index.stage_collocates(connection, analyser.collocates())
     index.store_staged_collocates(connection, build_id, VERB)
 
 
 def _index_nouns(connection: Connection, build_id: int, language: Language) -> None:
-    noun_types = index.read_entry_nouns(connection, build_id)
+    noun_types = index.read_nouns_with_types(connection, build_id)
     instructions = _Instructions(connection.engine.url, build_id, language.code, noun_types)
-    ranges = id_ranges(connection)
+    ranges = id_ranges(count_stored_sentences(connection))
     filler_counts: Counter[str] = Counter()
     for _, reading in map_in_order(partial(_read_range, instructions), ranges, len(ranges) > 2):
         index.stage_collocates(connection, reading.noun_collocates)

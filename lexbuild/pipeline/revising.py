@@ -10,9 +10,11 @@ from dataclasses import replace
 import numpy as np
 
 from lexbuild.digests import digest
+from lexbuild.drafting.edits import Edits
 from lexbuild.model.headword import NOUN, VERB
 from lexbuild.pipeline.dictionary_links import link_new_verbs
 from lexbuild.pipeline.indexing import copy_indexes
+from lexbuild.pipeline.line_index import index_verbs
 from lexbuild.pipeline.run import Run
 from lexbuild.pipeline.steering import EditsByEntry
 from lexbuild.pipeline.verbs import describe_verbs_again
@@ -35,6 +37,8 @@ def revise(run: Run, earlier: Workings, edited: EditsByEntry) -> Workings:
     scratch = run.scratch / f"revision-{digest(sorted(outdated))}"
     scratch.mkdir(exist_ok=True)
     verbs = describe_verbs_again(replace(run, scratch=scratch), earlier, outdated, edited)
+    # Publishing replays these verbs' decisions, and that brings their collocates up to date.
+    index_verbs(run.connection, run.id, map(Edits, outdated), run.language)
     link_new_verbs(run, outdated & verbs.keys(), edited)
     copy_indexes(run, earlier.token)
     return replace(

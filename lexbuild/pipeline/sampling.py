@@ -68,7 +68,9 @@ def make_plan(
     settings say, as long as the corpus has them."""
     frequencies, words = _count_lemmas(connection, language)
     if not frequencies:
-        raise LexbuildError("There is no verb or noun to build from.", at_prompt="Run: lexbuild corpus add PATH")
+        raise LexbuildError(
+            "There is no verb or noun to build from.", at_prompt="Run: lexbuild corpus add PATH"
+        )
     entries, deep_samples = _choose_entries(connection, settings, frequencies, words, curated)
     evidence = _sample(connection, settings, entries, seeds, deep_samples)
     return Plan(

@@ -31,7 +31,11 @@ slot_content = per_build(
     required("filler_starts", ARRAY(SmallInteger)),
     required("filler_ends", ARRAY(SmallInteger)),
     Index(
-        "slot_content_by_filler", "fillers", postgresql_using="gin", postgresql_where="is_listed"
+        "slot_content_by_filler",
+        "fillers",
+        postgresql_using="gin",
+        postgresql_where="is_listed",
+        postgresql_with={"fastupdate": "off"},
     ),
 )
 filler_count = per_build(

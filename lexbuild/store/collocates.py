@@ -47,7 +47,8 @@ def _packing(collocates: str) -> str:
                array_agg(filler), array_agg(supersense), array_agg(filler_start),
                array_agg(filler_end)
         FROM (SELECT * FROM ({collocates}) unordered
-              ORDER BY {_KIND}, supersense COLLATE "C", filler COLLATE "C") ordered
+              ORDER BY {_KIND}, supersense COLLATE "C", filler COLLATE "C", sentence_id, span_start
+        ) ordered
         GROUP BY {_KIND}"""
 
 
@@ -76,7 +77,6 @@ def is_indexed(connection: Connection, build_id: int) -> bool:
 
 def mark_indexed(connection: Connection, build_id: int) -> None:
     execute(connection, "INSERT INTO lexbuild.indexed_build VALUES (%(build)s)", build=build_id)
-    execute(connection, "SELECT gin_clean_pending_list('lexbuild.slot_content_by_filler')")
     execute(connection, "ANALYZE " + ", ".join(table.fullname for table in _INDEX_TABLES))
 
 
@@ -88,27 +88,34 @@ def drop_other_indexes(connection: Connection, build_id: int) -> None:
         execute(connection, statement, build=build_id)
 
 
-def read_entry_nouns(connection: Connection, build_id: int) -> dict[str, str]:
-    """The nouns that a build gave entries, each with its best fine supersense, or with none."""
-    query = """
+def read_nouns_with_types(
+    connection: Connection, build_id: int, only: str | None = None
+) -> dict[str, str]:
+    """A build's nouns, or only one, each with its best fine supersense or with none."""
+    of_the_nouns = "build_id = %(build)s AND lemma = coalesce(%(only)s, lemma)"
+    query = f"""
         SELECT DISTINCT ON (lemma) lemma, coalesce(supersense, '')
         FROM lexbuild.entry LEFT JOIN (
             SELECT * FROM lexbuild.curated_supersense
-            WHERE build_id = %(build)s AND inventory = 'fine') scored USING (build_id, lemma)
-        WHERE build_id = %(build)s AND pos = 'NOUN' ORDER BY lemma, score DESC, supersense"""
-    return read_mapping(connection, query, build=build_id)
+            WHERE {of_the_nouns} AND inventory = 'fine') scored USING (build_id, lemma)
+        WHERE {of_the_nouns} AND pos = 'NOUN' ORDER BY lemma, score DESC, supersense"""
+    return read_mapping(connection, query, build=build_id, only=only)
 
 
 def stage_collocates(connection: Connection, collocates: Iterable[Collocate]) -> None:
     """Set them aside until `store_staged_collocates`. They may come in any order."""
-    statement = f"""CREATE TEMPORARY TABLE IF NOT EXISTS staged_collocate ON COMMIT DROP
-                    AS SELECT {_FIELDS} FROM lexbuild.collocate WITH NO DATA"""
-    execute(connection, statement)
+    _open_stage(connection)
     copy_rows(connection, _STAGED, collocates)
 
 
+def _open_stage(connection: Connection) -> None:
+    statement = f"""CREATE TEMPORARY TABLE IF NOT EXISTS staged_collocate ON COMMIT DROP
+                    AS SELECT {_FIELDS} FROM lexbuild.collocate WITH NO DATA"""
+    execute(connection, statement)
+
+
 def store_staged_collocates(connection: Connection, build_id: int, pos: PartOfSpeech) -> None:
-    stage_collocates(connection, [])  # There may be none, and so no table yet.
+    _open_stage(connection)
     staged = "SELECT %(build)s AS build_id, %(pos)s::text AS pos, * FROM pg_temp.staged_collocate"
     execute(connection, _packing(staged), build=build_id, pos=pos)
     execute(connection, "DROP TABLE pg_temp.staged_collocate")
@@ -171,6 +178,19 @@ def replace_collocates(
     store_staged_collocates(connection, build_id, PartOfSpeech.VERB)
 
 
+def retype_noun_filler(connection: Connection, build_id: int, noun: str, supersense: str) -> None:
+    """Give a noun another supersense wherever it fills a slot of a noun."""
+    rows = """build_id = %(build)s AND pos = 'NOUN' AND (lemma, slot) IN (
+        SELECT lemma, slot FROM lexbuild.slot_content
+        WHERE build_id = %(build)s AND pos = 'NOUN' AND is_listed
+          AND fillers @> ARRAY[%(noun)s::text])"""
+    _unpack_rows(connection, rows=rows, kept="true", build=build_id, noun=noun)
+    statement = """UPDATE pg_temp.staged_collocate SET supersense = %(supersense)s
+                   WHERE filler = %(noun)s AND realisation = 'noun'"""
+    execute(connection, statement, noun=noun, supersense=supersense)
+    store_staged_collocates(connection, build_id, PartOfSpeech.NOUN)
+
+
 def forget_noun_collocates(connection: Connection, sentence_ids: Collection[int]) -> None:
     """A noun's lines go with their sentences, whereas a verb's stay as long as their build."""
     is_gone = "sentence_id = ANY(%(ids)s::bigint[])"
@@ -178,7 +198,6 @@ def forget_noun_collocates(connection: Connection, sentence_ids: Collection[int]
                 WHERE pos = 'NOUN' AND {is_gone} GROUP BY build_id"""
     ids = list(sentence_ids)
     for build_id, lemmas in read_mapping(connection, query, ids=ids).items():
-        stage_collocates(connection, [])
         _unpack_rows(
             connection,
             rows="build_id = %(build)s AND pos = 'NOUN' AND lemma = ANY(%(lemmas)s)",
@@ -192,6 +211,7 @@ def forget_noun_collocates(connection: Connection, sentence_ids: Collection[int]
 
 def _unpack_rows(connection: Connection, *, rows: str, kept: str, **values: object) -> None:
     """Delete some rows of `slot_content`, after staging those of their collocates that are kept."""
+    _open_stage(connection)
     statement = f"""INSERT INTO pg_temp.staged_collocate
                     SELECT {_FIELDS} FROM lexbuild.collocate WHERE {rows} AND {kept}"""
     execute(connection, statement, **values)

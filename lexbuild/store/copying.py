@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from sqlalchemy import Connection, Table
 
-from lexbuild.store import dictionary_tables, tables
+from lexbuild.store import collocate_tables, dictionary_tables, tables
 from lexbuild.store.statements import execute, read_column
 
 _VERBS = "SELECT unnest(%(verbs)s::text[])"
@@ -37,6 +37,10 @@ _COPIED_ROWS = {
     tables.slot_type: _OTHER_SENSES,
     tables.slot_filler: _OTHER_SENSES,
     tables.example: _OTHER_SENSES,
+    collocate_tables.indexed_build: _EVERY_ROW,
+    collocate_tables.slot_content: _OTHER_ENTRIES,
+    collocate_tables.filler_count: _EVERY_ROW,
+    collocate_tables.line_rank: _EVERY_ROW,
     dictionary_tables.dictionary_fit: _OTHER_VERBS,
     dictionary_tables.sense_link: _OTHER_VERBS,
     dictionary_tables.missing_sense: _OTHER_VERBS,

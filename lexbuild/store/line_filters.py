@@ -132,12 +132,14 @@ def slot_conditions(filters: LineFilters, pos: PartOfSpeech) -> list[SlotConditi
 
 def _slot_condition(condition: SlotCondition, name: str) -> str:
     """`name` starts the names of its parameters."""
-    tests = ["realisation <> 'unspoken'"]
-    tests.append(f"slot <> '{IDIOM}'" if condition.slot == ANY_SLOT else f"slot = %({name}_slot)s")
+    tests = [f"slot <> '{IDIOM}'" if condition.slot == ANY_SLOT else f"slot = %({name}_slot)s"]
     if condition.fillers:
         tests.append(f"is_listed AND filler = ANY(%({name}_fillers)s)")
     if condition.supersense:
         tests.append(f"supersense = %({name}_supersense)s")
+    else:
+        # The unspoken subject of an imperative is a person, but it does not fill its slot.
+        tests.append("realisation <> 'unspoken'")
     has_one = _has_collocate(" AND ".join(tests))
     return f"NOT {has_one}" if condition.absent else has_one
 

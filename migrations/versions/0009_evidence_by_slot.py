@@ -53,6 +53,7 @@ def create_slot_content() -> None:
         schema=SCHEMA,
         postgresql_using="gin",
         postgresql_where="is_listed",
+        postgresql_with={"fastupdate": "off"},
     )
 
 

@@ -19,7 +19,7 @@ from lexbuild.model.conditions import SlotCondition, parse_conditions
 from lexbuild.model.headword import VERB
 from lexbuild.model.sentence import Sentence, Token
 from lexbuild.store import line_ranks
-from lexbuild.store.statements import execute
+from lexbuild.store.statements import execute, read_rows
 
 __all__ = ["lexicon"]
 
@@ -99,7 +99,9 @@ def test_conditions_are_read_as_people_type_them_and_refused_with_the_rule():
 
 def test_a_sketch_counts_the_fillers_of_the_view_and_scores_them_by_log_dice(demo):
     [sketch] = demo.sketch("porter", limit=500)
-    rows = demo.sql("SELECT * FROM argument WHERE lemma = 'porter' AND slot = 'obj'")
+    rows = demo.sql(
+        "SELECT * FROM argument WHERE lemma = 'porter' AND slot = 'obj' AND span_start >= 0"
+    )
     assert frequencies(sketch, "obj") == Counter(row["filler"] for row in rows if row["listed"])
     objects = relation_of(sketch, "obj")
     assert objects.frequency == len({row["occurrence_id"] for row in rows})
@@ -179,6 +181,18 @@ def test_the_index_follows_decisions_and_their_undoing_and_a_release_keeps_its_o
     assert reopened(lexicon).sql(ARGUMENTS) == decided
     lexicon.undo()
     assert lexicon.sql(ARGUMENTS) == before
+
+
+def test_a_nouns_complement_takes_the_supersense_that_an_editor_gives_it(demo_copy):
+    with demo_copy.database.snapshot() as connection:
+        query = """SELECT lemma, filler FROM lexbuild.collocate
+                   WHERE slot = 'nmod:de' AND supersense NOT IN ('', 'plant') ORDER BY 1, 2"""
+        pair = read_rows(connection, query)[0]
+    demo_copy.decide(changes.SetSupersenses(pair["filler"], ["plant"]))
+    [sketch] = demo_copy.sketch(pair["lemma"], pos="noun", limit=500)
+    plants = relation_of(sketch, "nmod:de").by_supersense()["plant"]
+    assert pair["filler"] in [one.word for one in plants]
+    assert demo_copy.concordance(pair["lemma"], f"nmod:de={pair['filler']}[plant]", pos="noun")
 
 
 def test_a_purged_corpus_leaves_the_sketches_of_nouns(lexicon):

@@ -1,6 +1,6 @@
 """Every count on a page opens just so many lines."""
 
-from counted_links import LineCounter, check_counts, pages_of
+from counted_links import LineCounter, check_counts, pages_of, sketch_of
 from curating import VERBS, column, lexicon, members, senses
 from serving import texts, visiting
 
@@ -32,9 +32,20 @@ def sketches_of_senses(lexicon, verb):
     return [f"/sketch/verb/{verb}?sense={sense}" for sense in senses(lexicon, verb)]
 
 
+def check_sketches(lexicon, paths):
+    with visiting(lexicon) as web, lexicon.database.snapshot() as connection:
+        kinds, wrong = check_counts(web, paths, LineCounter(connection))
+    assert kinds
+    return wrong
+
+
 def check_whole_lexicon(lexicon):
     paths = ["/browse", "/review", "/search?q=p", "/sketch/verb/voler?other=porter"]
     paths += sketches_of_senses(lexicon, "voler")
+    for entry in lexicon.sql(
+        "SELECT lemma, pos FROM entry ORDER BY frequency DESC, lemma LIMIT 30"
+    ):
+        paths.append(sketch_of(entry["lemma"], entry["pos"]))
     for entry in lexicon.sql("SELECT lemma, pos FROM entry"):
         paths += pages_of(entry["lemma"], entry["pos"])
     with visiting(lexicon) as web, lexicon.database.snapshot() as connection:
@@ -75,8 +86,8 @@ def test_counts_follow_the_editors_decisions(lexicon):
     paths = [path for verb in VERBS for path in pages_of(verb, "VERB")]
     assert check_through_pages(lexicon, *paths) == []
     sketches = [path for verb in VERBS for path in sketches_of_senses(lexicon, verb)]
-    with visiting(lexicon) as web, lexicon.database.snapshot() as connection:
-        assert check_counts(web, sketches, LineCounter(connection))[1] == []
+    sketches += [sketch_of(verb, "VERB") for verb in VERBS]
+    assert check_sketches(lexicon, sketches) == []
 
 
 def test_a_rejected_frame_that_an_editor_accepts_counts_only_its_own_lines(lexicon):
