@@ -49,10 +49,11 @@ _COPIED_ROWS = {
 
 def copy_statement(table: Table, condition: str = _EVERY_ROW) -> str:
     """It copies rows of the build `%(build)s`, and gives them the build id `%(copy)s`."""
-    names = [column.name for column in table.columns if column.name != "build_id"]
-    columns = ", ".join(f'"{name}"' for name in names)
-    return f"""INSERT INTO {table.fullname} (build_id, {columns})
-               SELECT %(copy)s, {columns} FROM {table.fullname}
+    names = [f'"{column.name}"' for column in table.columns if column.name != "build_id"]
+    columns = ", ".join(["build_id", *names])
+    values = ", ".join(["%(copy)s", *names])
+    return f"""INSERT INTO {table.fullname} ({columns})
+               SELECT {values} FROM {table.fullname}
                WHERE build_id = %(build)s AND {condition}"""
 
 
