@@ -3,13 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-import torch
 from sklearn.metrics import adjusted_rand_score
 
-from lexbuild.methods.encoding.tuned import from_four_bits
 from training.batches import training_verbs
 from training.clustering import agreement, cluster
-from training.weights import to_four_bits
 from training.words import Words
 
 
@@ -46,17 +43,6 @@ def test_a_verb_of_a_development_set_is_trained_on_from_no_source():
     words = Words(pieces=np.zeros(0, int), table=table)
 
     assert training_verbs(words, "littre", "corpus")["lemma"].tolist() == ["battre"]
-
-
-def test_a_difference_comes_back_from_four_bits_within_half_a_level():
-    matrix = torch.randn(6, 10, generator=torch.Generator().manual_seed(0))
-
-    packed, scale = to_four_bits(matrix)
-
-    assert packed.shape == (6, 5)
-    restored = torch.from_numpy(from_four_bits(packed.numpy(), scale.numpy()))
-    errors = (restored - matrix).abs().amax(dim=1)
-    assert (errors <= matrix.abs().amax(dim=1) / 14 + 1e-6).all()
 
 
 def test_a_stray_line_joins_the_nearest_sense():

@@ -54,9 +54,18 @@ def training_verbs(words: Words, *sources: str) -> pd.DataFrame:
 
 
 class Inventory:
-    """One source's verbs, each with its senses."""
+    """One source's verbs, each with its senses.
 
-    def __init__(self, uses: pd.DataFrame, own: pd.DataFrame, synonyms: pd.DataFrame) -> None:
+    It `is_complete` if a verb whose uses are all of one sense really has one meaning.
+    """
+
+    def __init__(
+        self,
+        uses: pd.DataFrame,
+        own: pd.DataFrame,
+        synonyms: pd.DataFrame,
+        is_complete: bool = False,
+    ) -> None:
         entries: dict[str, dict[str, Sense]] = defaultdict(lambda: defaultdict(Sense))
         for row, lemma, label in uses[["lemma", "label"]].itertuples():
             entries[lemma][label].uses.append(row)
@@ -65,8 +74,15 @@ class Inventory:
         for row, lemma, label in synonyms[["lemma", "label"]].itertuples():
             entries[lemma][label].synonym_definitions.append(row)
         self.entries = [list(senses.values()) for senses in entries.values()]
-        sizes = [sum(len(sense.uses) for sense in senses) for senses in self.entries]
-        self.chances = _chances(sizes)
+        self.chances = _chances([_telling_uses(senses, is_complete) for senses in self.entries])
+
+
+def _telling_uses(senses: list[Sense], is_complete: bool) -> int:
+    """How many of a verb's uses show where its senses part, or that they do not."""
+    sizes = [len(sense.uses) for sense in senses]
+    if is_complete:
+        return sum(sizes)
+    return sum(sizes) - max(sizes) if max(sizes) > 1 else 0
 
 
 class Sampler:
@@ -82,7 +98,9 @@ class Sampler:
             verbs("wordnet_definitions"),
             verbs("wordnet_synonyms"),
         )
-        modern = Inventory(verbs("modern"), verbs("modern_definitions"), verbs("modern_synonyms"))
+        modern = Inventory(
+            verbs("modern"), verbs("modern_definitions"), verbs("modern_synonyms"), is_complete=True
+        )
         self.inventories = [
             (littre, recipe.littre_verbs),
             (english, recipe.english_verbs),

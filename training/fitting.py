@@ -17,7 +17,7 @@ Chances = NDArray[np.float16]
 """The chances of the 24 classes, for each of the words. All 0 for one that teaches nothing."""
 
 _WARM_UP = 0.05
-_VERB_MAP_LEARNING_RATE = 2e-4
+_VERB_MAP_LEARNING_RATE = 1e-4
 _NOUN_LEARNING_RATE = 1e-3
 _THRESHOLD_LEARNING_RATE = 2e-3
 _TYPICAL_WORDS = 500

@@ -32,8 +32,6 @@ class VerbLoss(nn.Module):
         loss = self._same_or_not(
             cosines - self.use_thresholds[inventory, None], two_uses, same_sense
         )
-        if recipe.ranking_weight:
-            loss = loss + recipe.ranking_weight * _choice(cosines, two_uses, same_sense)
         fits = self._same_or_not(
             cosines - self.definition_thresholds[inventory, None],
             use_and_definition & same_entry,

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
+from lexbuild.methods.encoding.tuned import DIFFERENCE_SCALE
 from lexbuild.model.supersenses import FINE
 from training.hub import Pretrained
 from training.recipe import Recipe
@@ -30,6 +31,12 @@ _HUB_NAMES = {
     "contract": "output.dense",
     "second_norm": "output.LayerNorm",
 }
+_KINDS = {
+    "weight": "weight",
+    "bias": "bias",
+    "up.weight": "weight.up",
+    "down.weight": "weight.down",
+}
 
 
 class Padding(NamedTuple):
@@ -46,30 +53,45 @@ class Padding(NamedTuple):
         return torch.where(self.real, 0.0, -torch.inf)[:, None, None, :]
 
 
+class Adapted(nn.Module):
+    """A pretrained matrix that stays as it is, plus a trained difference of low rank."""
+
+    def __init__(self, inputs: int, outputs: int, rank: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.empty(outputs, inputs), requires_grad=False)
+        self.bias = nn.Parameter(torch.empty(outputs), requires_grad=False)
+        self.down = nn.Linear(inputs, rank, bias=False)
+        self.up = nn.Linear(rank, outputs, bias=False)
+        nn.init.zeros_(self.up.weight)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        pretrained = functional.linear(rows, self.weight, self.bias)
+        return torch.addmm(pretrained, self.down(rows), self.up.weight.T, alpha=DIFFERENCE_SCALE)
+
+
 class Layer(nn.Module):
-    def __init__(self, size: int, pretrained: Pretrained) -> None:
+    def __init__(self, size: int, pretrained: Pretrained, rank: int) -> None:
         super().__init__()
         self.heads = pretrained.attention_heads
-        self.query = nn.Linear(size, size)
-        self.key = nn.Linear(size, size)
-        self.value = nn.Linear(size, size)
-        self.merge = nn.Linear(size, size)
+        self.query = Adapted(size, size, rank)
+        self.key = Adapted(size, size, rank)
+        self.value = Adapted(size, size, rank)
+        self.merge = Adapted(size, size, rank)
         self.first_norm = nn.LayerNorm(size, pretrained.norm_epsilon)
-        self.expand = nn.Linear(size, 4 * size)
-        self.contract = nn.Linear(4 * size, size)
+        self.expand = Adapted(size, 4 * size, rank)
+        self.contract = Adapted(4 * size, size, rank)
         self.second_norm = nn.LayerNorm(size, pretrained.norm_epsilon)
 
     def forward(self, state: Tensor, padding: Padding) -> Tensor:
-        attended = self.merge(self._attend(state, padding))
+        attended: Tensor = self.merge(self._attend(state, padding))
         state = self.first_norm(state + attended)
         changed = self.contract(functional.gelu(self.expand(state)))
         output: Tensor = self.second_norm(state + changed)
         return output
 
     def _attend(self, state: Tensor, padding: Padding) -> Tensor:
-        weight = torch.cat([self.query.weight, self.key.weight, self.value.weight])
-        bias = torch.cat([self.query.bias, self.key.bias, self.value.bias])
-        projected = functional.linear(state, weight, bias)
+        state = state.bfloat16()  # Once, for the three.
+        projected = torch.cat([self.query(state), self.key(state), self.value(state)], dim=1)
         grid = projected.new_zeros(padding.real.numel(), projected.shape[1])
         grid.index_copy_(0, padding.places, projected)
         by_head = grid.view(*padding.real.shape, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
@@ -95,13 +117,14 @@ class Network(nn.Module):
         self.positions = nn.Buffer(positions[recipe.pretrained.first_position :] + segment)
         self.norm = nn.LayerNorm(self.size, recipe.pretrained.norm_epsilon).requires_grad_(False)
         self.layers = nn.ModuleList(
-            Layer(self.size, recipe.pretrained) for _ in range(recipe.depth)
+            Layer(self.size, recipe.pretrained, recipe.rank) for _ in range(recipe.depth)
         )
         with torch.no_grad():
             self.norm.weight.copy_(weights["embeddings.LayerNorm.weight"])
             self.norm.bias.copy_(weights["embeddings.LayerNorm.bias"])
             for name, parameter in self.layer_weights().items():
-                parameter.copy_(weights[name])
+                if name in weights:
+                    parameter.copy_(weights[name])
         self.layers[: recipe.frozen_layers].requires_grad_(False)
 
         self.heads = nn.ModuleDict(
@@ -120,11 +143,11 @@ class Network(nn.Module):
         return self.mean.device
 
     def layer_weights(self) -> dict[str, nn.Parameter]:
-        """By their names on the Hub."""
+        """By their names on the Hub. The factors of a matrix's difference follow its name."""
         weights = {}
         for name, parameter in self.layers.named_parameters():
-            number, part, kind = name.split(".")
-            weights[f"encoder.layer.{number}.{_HUB_NAMES[part]}.{kind}"] = parameter
+            number, part, kind = name.split(".", maxsplit=2)
+            weights[f"encoder.layer.{number}.{_HUB_NAMES[part]}.{_KINDS[kind]}"] = parameter
         return weights
 
     def forward(self, windows: Windows) -> Tensor:

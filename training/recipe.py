@@ -12,24 +12,25 @@ class Recipe:
     """The layers whose states are averaged; 0 is the embeddings."""
     noun_layers: range = range(12)
     frozen_layers: int = 2
+    rank: int = 16
+    """Of each matrix's difference. Tuning whole matrices does worse on unseen verbs."""
     seed: int = 0
-    steps: int = 2400
-    learning_rate: float = 1.2e-4
-    width: int = 40
+    steps: int = 1000
+    learning_rate: float = 4e-4
+    width: int = 32
     """The most pieces of a sentence that are seen around a verb."""
 
     # What one step draws
     littre_verbs: int = 1
-    english_verbs: int = 3
-    modern_verbs: int = 4
+    english_verbs: int = 2
+    modern_verbs: int = 3
     synonym_share: float = 0.3
     """The share of verbs whose glosses are shown under a synonym's headword."""
-    gold_noun_sentences: int = 4
-    corpus_noun_sentences: int = 16
+    gold_noun_sentences: int = 3
+    corpus_noun_sentences: int = 10
 
     # The losses
     pair_sharpness: float = 10.0
-    ranking_weight: float = 0.1
     definition_weight: float = 0.5
     noun_weight: float = 0.5
 

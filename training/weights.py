@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from lexbuild.methods.encoding.tuned import TUNED_FILE, ZERO_LEVEL, Tuning
+from lexbuild.methods.encoding.tuned import TUNED_FILE, Tuning
 from lexbuild.model.supersenses import FINE
 from training.hub import MINILM
 from training.network import Network
@@ -15,29 +15,14 @@ from training.recipe import Recipe
 
 SHIPPED = TUNED_FILE
 
-_LARGEST_LEVEL = 7
-_USAGE = (
-    "Add each tensor named encoder.* to the base model's tensor of that name. A matrix is stored "
-    "as NAME.levels and NAME.scale: each byte holds two columns, the even one in its low 4 bits, "
-    "and a difference is (level - 8) * its row's scale. Encode the whole sentence. A word's state "
-    "is the mean over its pieces and over verb_layers or noun_layers, where 0 is the embeddings. "
-    "A verb's vector is verb_map(state), scaled to length 1. A noun's chances of noun_classes are "
-    "softmax(noun_output(relu(noun_hidden(state)))). Each head is weight @ input + bias. "
-    "A definition's vector is that of the headword, as a verb, in the text 'headword : gloss'. "
-    "Senses are the clusters of average linkage on cosine distances, cut at cut."
-)
-
 
 def save_weights(network: Network, cut: float, path: Path) -> None:
     recipe = network.recipe
     pretrained = recipe.pretrained.weights()
     tensors = _heads_on_raw_states(network)
     for name, tuned in network.layer_weights().items():
-        difference = tuned.detach().cpu() - pretrained[name]
-        if difference.ndim == 1:
-            tensors[name] = difference
-        else:
-            tensors[f"{name}.levels"], tensors[f"{name}.scale"] = to_four_bits(difference)
+        if tuned.requires_grad:
+            tensors[name] = tuned.detach().cpu() - pretrained.get(name, 0)
     metadata = {
         "base_model": recipe.pretrained.name,
         "base_revision": recipe.pretrained.revision,
@@ -45,7 +30,6 @@ def save_weights(network: Network, cut: float, path: Path) -> None:
         "noun_layers": json.dumps(list(recipe.noun_layers)),
         "noun_classes": json.dumps(FINE),
         "cut": str(cut),
-        "usage": _USAGE,
     }
     path.parent.mkdir(parents=True, exist_ok=True)
     save_file(tensors, path, metadata)
@@ -62,23 +46,16 @@ def load_weights(path: Path) -> Network:
         pretrained=MINILM, verb_layers=tuning.verb_layers, noun_layers=tuning.noun_layers
     )
     network = Network(recipe)
+    pretrained, stored_tensors = MINILM.weights(), load_file(path)
     for name, weight in network.layer_weights().items():
-        difference = tuning.difference(name)
-        if difference is not None:
-            weight.add_(torch.from_numpy(difference))
+        if name in stored_tensors:
+            weight.copy_(stored_tensors[name] + pretrained.get(name, 0))
     for name, head in network.heads.items():
         stored = tuning.head(name)
         head.load_state_dict(
             {"weight": torch.from_numpy(stored.weight), "bias": torch.from_numpy(stored.bias)}
         )
     return network.eval()
-
-
-def to_four_bits(matrix: Tensor) -> tuple[Tensor, Tensor]:
-    """Two levels a byte, and a scale for each row."""
-    scale = matrix.abs().amax(dim=1).clamp_min(1e-12) / _LARGEST_LEVEL
-    levels = (torch.round(matrix / scale[:, None]) + ZERO_LEVEL).to(torch.uint8)
-    return levels[:, 0::2] + 16 * levels[:, 1::2], scale
 
 
 def _heads_on_raw_states(network: Network) -> dict[str, Tensor]:

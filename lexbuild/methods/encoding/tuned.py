@@ -20,8 +20,8 @@ from lexbuild.settings import TUNED_ENCODER
 
 TUNED_FILE = Path(__file__).with_name("tuned.safetensors")
 
-ZERO_LEVEL = 8
-"""Of the 16 levels that four bits hold, the one that stands for no difference."""
+DIFFERENCE_SCALE = 2
+"""A matrix's difference is this many times the product of its two stored factors."""
 
 Floats = NDArray[np.float32]
 
@@ -72,9 +72,8 @@ class Tuning:
         stored = self._file.keys()
         if name in stored:
             return self._array(name)
-        if f"{name}.levels" in stored:
-            levels = self._file.get_tensor(f"{name}.levels")
-            return from_four_bits(levels, self._array(f"{name}.scale"))
+        if f"{name}.up" in stored:
+            return DIFFERENCE_SCALE * self._array(f"{name}.up") @ self._array(f"{name}.down")
         return None
 
     def _array(self, name: str) -> Floats:
@@ -89,12 +88,6 @@ def shipped_tuning() -> Tuning:
 def is_tuned(encoder_key: str) -> bool:
     """Whether the vectors stored under this key are the tuned encoder's."""
     return EncoderIdentity.from_key(encoder_key).name == TUNED_ENCODER
-
-
-def from_four_bits(packed: NDArray[np.uint8], scale: Floats) -> Floats:
-    """Each byte holds two columns, the even one in its low bits. Each row has its own scale."""
-    levels = np.stack([packed & 15, packed >> 4], axis=2).reshape(len(packed), -1)
-    return (levels.astype(np.float32) - ZERO_LEVEL) * scale[:, None]
 
 
 def _as_range(listed: str) -> range:
