@@ -9,7 +9,7 @@ from torch import Tensor
 
 from lexbuild.methods.encoding.tuned import TUNED_FILE, Tuning
 from lexbuild.model.supersenses import FINE
-from training.hub import MINILM
+from training.hub import XLMR
 from training.network import Network
 from training.recipe import Recipe
 
@@ -43,10 +43,10 @@ def read_metadata(path: Path) -> dict[str, str]:
 def load_weights(path: Path) -> Network:
     tuning = Tuning(path)
     recipe = Recipe(
-        pretrained=MINILM, verb_layers=tuning.verb_layers, noun_layers=tuning.noun_layers
+        pretrained=XLMR, verb_layers=tuning.verb_layers, noun_layers=tuning.noun_layers
     )
     network = Network(recipe)
-    pretrained, stored_tensors = MINILM.weights(), load_file(path)
+    pretrained, stored_tensors = XLMR.weights(), load_file(path)
     for name, weight in network.layer_weights().items():
         if name in stored_tensors:
             weight.copy_(stored_tensors[name] + pretrained.get(name, 0))
