@@ -9,7 +9,7 @@ from tqdm import trange
 
 from training.batches import Batch, Sampler
 from training.losses import VerbLoss
-from training.network import VERB_DIMENSIONS, Network
+from training.network import Network
 from training.recipe import Recipe
 from training.words import Words
 
@@ -91,5 +91,5 @@ def _start_heads(network: Network, words: Words) -> None:
         network.mean[place] = states.mean(0)
         network.deviation[place] = states.std(0)
     verb_map = network.heads["verb_map"]
-    rotation = nn.init.orthogonal_(torch.empty(VERB_DIMENSIONS, network.size))
-    verb_map.load_state_dict({"weight": rotation, "bias": torch.zeros(VERB_DIMENSIONS)})
+    rotation = nn.init.orthogonal_(torch.empty(network.size, network.size))
+    verb_map.load_state_dict({"weight": rotation, "bias": torch.zeros(network.size)})

@@ -15,7 +15,6 @@ from training.hub import Pretrained
 from training.recipe import Recipe
 from training.words import Rows, Windows, Words
 
-VERB_DIMENSIONS = 384
 _NOUN_HIDDEN = 512
 _NOUN_DROPOUT = 0.1
 _LONGEST_WINDOW = 254
@@ -129,7 +128,7 @@ class Network(nn.Module):
 
         self.heads = nn.ModuleDict(
             {
-                "verb_map": nn.Linear(self.size, VERB_DIMENSIONS),
+                "verb_map": nn.Linear(self.size, self.size),
                 "noun_hidden": nn.Linear(self.size, _NOUN_HIDDEN),
                 "noun_output": nn.Linear(_NOUN_HIDDEN, len(FINE)),
             }

@@ -15,7 +15,7 @@ class Recipe:
     rank: int = 16
     """Of each matrix's difference. Tuning whole matrices does worse on unseen verbs."""
     seed: int = 0
-    steps: int = 750
+    steps: int = 700
     learning_rate: float = 5e-4
     width: int = 28
     """The most pieces of a sentence that are seen around a verb."""
