@@ -23,7 +23,7 @@ from lexbuild.validation import (
 )
 
 TUNED_ENCODER = "lexbuild"
-"""Multilingual MiniLM, with the shipped difference that tunes it to tell senses apart."""
+"""XLM-R base, with the shipped difference that tunes it to tell senses apart."""
 XLMR_ENCODER = "FacebookAI/xlm-roberta-base"
 
 RECIPES: dict[str, dict[str, Any]] = {

@@ -42,9 +42,7 @@ def read_metadata(path: Path) -> dict[str, str]:
 @torch.no_grad()
 def load_weights(path: Path) -> Network:
     tuning = Tuning(path)
-    recipe = Recipe(
-        pretrained=XLMR, verb_layers=tuning.verb_layers, noun_layers=tuning.noun_layers
-    )
+    recipe = Recipe(pretrained=XLMR, verb_layers=tuning.verb_layers, noun_layers=tuning.noun_layers)
     network = Network(recipe)
     pretrained, stored_tensors = XLMR.weights(), load_file(path)
     for name, weight in network.layer_weights().items():

@@ -1,4 +1,4 @@
-"""The default encoder: multilingual MiniLM with the shipped difference."""
+"""The default encoder: XLM-R with the shipped difference."""
 
 import re
 
@@ -17,7 +17,7 @@ from lexbuild.methods.encoding.pieces import Splitter
 from lexbuild.methods.encoding.tuned import TUNED_FILE, Tuning, is_tuned, shipped_tuning
 from lexbuild.model.vectors import Target
 from lexbuild.settings import TUNED_ENCODER, read_settings
-from training.hub import MINILM
+from training.hub import XLMR
 
 TEXT = "L’hirondelle a subtilisé le ver."
 WORDS = [Target(15, 24, "VERB"), Target(2, 12, "NOUN")]
@@ -32,7 +32,7 @@ def exact():
 def test_vectors_are_those_of_transformers_with_the_difference_added(exact):
     tuning = shipped_tuning()
     model = AutoModel.from_pretrained(tuning.base_model, revision=tuning.base_revision)
-    pieces = MINILM.tokenizer().encode(TEXT.replace("’", "'"))
+    pieces = XLMR.tokenizer().encode(TEXT.replace("’", "'"))
     with torch.inference_mode():
         for name, weight in model.state_dict().items():
             if tuning.difference(name) is not None:
@@ -103,7 +103,7 @@ def test_pieces_lie_at_the_same_places_in_a_few_texts_as_in_many(exact):
 @pytest.mark.slow
 def test_a_word_has_the_pieces_that_it_had_in_training(exact):
     text = "Il écrit qu'Œdipe a ôté 12 œufs à l'Ÿ."
-    pieces = MINILM.tokenizer().encode(text, add_special_tokens=False)
+    pieces = XLMR.tokenizer().encode(text, add_special_tokens=False)
     words = [word.span() for word in re.finditer(r"\w+", text)]
     windows = Splitter(exact.checkpoint.piece_tokenizer, 256).windows([text], [words])
     assert "▁" in pieces.tokens

@@ -15,12 +15,7 @@ from torch.nn import functional
 from lexbuild.errors import LexbuildError
 from lexbuild.methods.encoding.devices import attention_for_varying_shapes, choose_device
 from lexbuild.methods.encoding.identity import EncoderIdentity
-from lexbuild.methods.encoding.int8 import (
-    fixed_scale_linears,
-    measure_linears,
-    prepare_fixed_scales,
-    row_scaled_linears,
-)
+from lexbuild.methods.encoding.int8 import int8_linears, measure_linears, prepare_linears
 from lexbuild.methods.encoding.networks import (
     Linears,
     Network,
@@ -262,11 +257,10 @@ class Encoder:
             linears = exact_linears(weights, depth)
         elif isinstance(self.checkpoint, TunedCheckpoint):
             weights = self.checkpoint.int8_weights(self._prepare_int8_layers)
-            linears = fixed_scale_linears(weights, depth)
+            linears = int8_linears(weights, depth)
         else:
             weights = self._weights()
-            measured = measure_linears(weights, self.config, depth, self._splitter)
-            linears = row_scaled_linears(measured)
+            linears = int8_linears(self._in_int8(weights), depth)
         return PackedNetwork(weights, self.config, linears)
 
     def _weights(self) -> Weights:
@@ -277,9 +271,12 @@ class Encoder:
 
     def _prepare_int8_layers(self) -> Weights:
         weights = self._weights()
-        measured = measure_linears(weights, self.config, self.layers.top, self._splitter)
         norms = {name: tensor for name, tensor in weights.items() if "LayerNorm" in name}
-        return prepare_fixed_scales(measured) | norms
+        return self._in_int8(weights) | norms
+
+    def _in_int8(self, weights: Weights) -> dict[str, torch.Tensor]:
+        measured = measure_linears(weights, self.config, self.layers.top, self._splitter)
+        return prepare_linears(measured)
 
     def _choose_precision(self, asked: str) -> str:
         on_cpu = self.device.type == "cpu"

@@ -1,11 +1,10 @@
 """A network's products in 8-bit integers, for x86 CPUs.
 
-No scale is taken from a whole batch, so a word's vector does not depend on the rest of its batch.
-For an encoder that we know nothing of, each row gets a scale of its own. The tuned encoder is known
-to do as well with fixed scales, which take far fewer passes over the rows.
+Each row gets a scale of its own, so a word's vector does not depend on the rest of its batch.
+Fixed scales are a third faster, but XLM-R's few very large values make them four times less exact.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -25,13 +24,6 @@ from lexbuild.methods.encoding.pieces import Splitter
 _WEIGHT_RANGE = 64
 _INPUT_RANGE = 127
 _INPUT_ZERO = 128
-_LARGEST_BYTE = 255
-
-# A fixed scale leaves this much room for inputs that are larger than the typical ones.
-_HEADROOM = 1.3
-_LEAST_GELU = -0.17
-# The few outputs of GELU above this are clipped, or they would leave no bits for the others.
-_LARGEST_GELU = 12.0
 
 # Any ordinary text would do. Changing it changes the vectors that users have cached.
 CALIBRATION = (
@@ -75,85 +67,41 @@ def measure_linears(
     return layers
 
 
-def row_scaled_linears(measured: list[dict[str, MeasuredLinear]]) -> list[Linears]:
-    return [{name: _RowScaledLinear(one) for name, one in layer.items()} for layer in measured]
-
-
-def prepare_fixed_scales(measured: list[dict[str, MeasuredLinear]]) -> dict[str, Tensor]:
-    """The tensors that `fixed_scale_linears` reads, which can be kept in a file."""
+def prepare_linears(measured: list[dict[str, MeasuredLinear]]) -> dict[str, Tensor]:
+    """The tensors that `int8_linears` reads, which can be kept in a file."""
     prepared = {}
     for number, layer in enumerate(measured):
         for name, linear in layer.items():
-            parts = _after_gelu(linear) if name == "contract" else _with_fixed_scales(linear)
-            for part, tensor in parts.items():
-                prepared[f"int8.{number}.{name}.{part}"] = tensor
+            centre, scale = _centre_and_scale(linear.input)
+            integers, weight_scale = _integers_and_scale(linear.exact.weight * scale)
+            prefix = f"int8.{number}.{name}"
+            prepared[f"{prefix}.input_scale"] = 1 / scale
+            prepared[f"{prefix}.input_shift"] = -centre / scale
+            prepared[f"{prefix}.bias"] = linear.exact.bias + linear.exact.weight @ centre
+            prepared[f"{prefix}.integers"] = integers
+            prepared[f"{prefix}.weight_scale"] = weight_scale
     return prepared
 
 
-def fixed_scale_linears(prepared: Weights, depth: int) -> list[Linears]:
-    layers: list[Linears] = []
-    for number in range(depth):
-        contract = _LinearOfBytes(prepared, f"int8.{number}.contract")
-        layers.append(
-            {
-                "project": _FixedScaleLinear(prepared, f"int8.{number}.project"),
-                "merge": _FixedScaleLinear(prepared, f"int8.{number}.merge"),
-                "expand": _FixedScaleLinear(prepared, f"int8.{number}.expand", contract.coding),
-                "contract": contract,
-            }
-        )
-    return layers
+def int8_linears(prepared: Weights, depth: int) -> list[Linears]:
+    return [
+        {
+            name: _Int8Linear(prepared, f"int8.{number}.{name}", gelu=name == "expand")
+            for name in ("project", "merge", "expand", "contract")
+        }
+        for number in range(depth)
+    ]
 
 
-class _Coding(NamedTuple):
-    """A byte stands for (byte - zero) * step."""
-
-    step: float
-    zero: int
-
-
-_CENTRED_BYTES = _Coding(step=1.0, zero=_INPUT_ZERO)
-
-
-class _Matrix:
-    """Weights in int8, laid out for oneDNN."""
-
-    def __init__(self, integers: Tensor, scale: Tensor) -> None:
-        self.packed = torch.ops.onednn.qlinear_prepack(integers, None)
-        self.scale = scale
-        self.zero = torch.zeros(len(integers), dtype=torch.long)
-
-    def multiply(
-        self, rows: Tensor, coding: _Coding, bias: Tensor | None, gelu_as: _Coding | None = None
-    ) -> Tensor:
-        """The product as floats or, with `gelu_as`, its GELU as bytes in that coding."""
-        product: Tensor = torch.ops.onednn.qlinear_pointwise(
-            qx=rows,
-            x_scale=coding.step,
-            x_zero_point=coding.zero,
-            qw=self.packed,
-            w_scale=self.scale,
-            w_zero_point=self.zero,
-            bias=bias,
-            output_scale=gelu_as.step if gelu_as else 1.0,
-            output_zero_point=gelu_as.zero if gelu_as else 0,
-            output_dtype=None if gelu_as else torch.float32,
-            post_op_name="gelu" if gelu_as else "none",
-            post_op_args=[],
-            post_op_algorithm="none" if gelu_as else "",
-        )
-        return product
-
-
-class _RowScaledLinear:
-    def __init__(self, measured: MeasuredLinear) -> None:
-        exact = measured.exact
-        centre, scale = _centre_and_scale(measured.input)
-        self.input_scale = 1 / scale
-        self.input_shift = -centre / scale
-        self.bias = exact.bias + exact.weight @ centre
-        self.matrix = _Matrix(*_integers_and_scale(exact.weight * scale))
-        self.gelu = exact.gelu
+class _Int8Linear:
+    def __init__(self, prepared: Weights, prefix: str, gelu: bool) -> None:
+        self.input_scale = prepared[f"{prefix}.input_scale"]
+        self.input_shift = prepared[f"{prefix}.input_shift"]
+        self.bias = prepared[f"{prefix}.bias"]
+        self.weight = torch.ops.onednn.qlinear_prepack(prepared[f"{prefix}.integers"], None)
+        self.weight_scale = prepared[f"{prefix}.weight_scale"]
+        self.weight_zero = torch.zeros(len(self.bias), dtype=torch.long)
+        self.gelu = gelu
 
     def __call__(self, rows: Tensor) -> Tensor:
         rows = torch.addcmul(self.input_shift, rows, self.input_scale)
@@ -162,61 +110,23 @@ class _RowScaledLinear:
         # Bytes are rounded down, so adding a half first rounds to the nearest.
         integers = _as_bytes(rows.mul_(1 / step).add_(_INPUT_ZERO + 0.5))
         # oneDNN takes one scale for all the rows, so theirs and the bias are applied afterwards.
-        product = self.matrix.multiply(integers, _CENTRED_BYTES, bias=None)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            qx=integers,
+            x_scale=1.0,
+            x_zero_point=_INPUT_ZERO,
+            qw=self.weight,
+            w_scale=self.weight_scale,
+            w_zero_point=self.weight_zero,
+            bias=None,
+            output_scale=1.0,
+            output_zero_point=0,
+            output_dtype=torch.float32,
+            post_op_name="none",
+            post_op_args=[],
+            post_op_algorithm="",
+        )
         torch.addcmul(self.bias, product, step, out=product)
         return functional.gelu(product) if self.gelu else product
-
-
-class _FixedScaleLinear:
-    def __init__(self, prepared: Weights, name: str, gelu_as: _Coding | None = None) -> None:
-        self.input_scale = prepared[f"{name}.input_scale"]
-        self.input_shift = prepared[f"{name}.input_shift"]
-        self.bias = prepared[f"{name}.bias"]
-        self.matrix = _Matrix(prepared[f"{name}.integers"], prepared[f"{name}.scale"])
-        self.gelu_as = gelu_as
-
-    def __call__(self, rows: Tensor) -> Tensor:
-        rows = torch.addcmul(self.input_shift, rows, self.input_scale).clamp_(0, _LARGEST_BYTE)
-        return self.matrix.multiply(_as_bytes(rows), _CENTRED_BYTES, self.bias, self.gelu_as)
-
-
-class _LinearOfBytes:
-    """The product before it gives it its input in bytes."""
-
-    def __init__(self, prepared: Weights, name: str) -> None:
-        step = float(prepared[f"{name}.input_step"])
-        self.coding = _Coding(step=step, zero=round(-_LEAST_GELU / step))
-        self.bias = prepared[f"{name}.bias"]
-        self.matrix = _Matrix(prepared[f"{name}.integers"], prepared[f"{name}.scale"])
-
-    def __call__(self, rows: Tensor) -> Tensor:
-        return self.matrix.multiply(rows, self.coding, self.bias)
-
-
-def _with_fixed_scales(measured: MeasuredLinear) -> dict[str, Tensor]:
-    exact = measured.exact
-    centre, scale = _centre_and_scale(measured.input)
-    largest = ((measured.input - centre) / scale).abs().max()
-    step = scale * largest * _HEADROOM / _INPUT_RANGE
-    integers, weight_scale = _integers_and_scale(exact.weight * step)
-    return {
-        "input_scale": 1 / step,
-        "input_shift": _INPUT_ZERO + 0.5 - centre / step,
-        "bias": exact.bias + exact.weight @ centre,
-        "integers": integers,
-        "scale": weight_scale,
-    }
-
-
-def _after_gelu(measured: MeasuredLinear) -> dict[str, Tensor]:
-    largest = (measured.input.max() * _HEADROOM).clamp_max(_LARGEST_GELU)
-    integers, weight_scale = _integers_and_scale(measured.exact.weight)
-    return {
-        "input_step": (largest - _LEAST_GELU) / _LARGEST_BYTE,
-        "bias": measured.exact.bias,
-        "integers": integers,
-        "scale": weight_scale,
-    }
 
 
 def _centre_and_scale(typical_input: Tensor) -> tuple[Tensor, Tensor]:

@@ -67,7 +67,7 @@ class HubTokenizer:
 
 
 class TunedTokenizer:
-    """Multilingual MiniLM's pieces, from SentencePiece, which is far quicker than transformers."""
+    """XLM-R's pieces, from SentencePiece, which is far quicker than transformers."""
 
     def __init__(self, file: Path) -> None:
         try:
