@@ -80,7 +80,7 @@ class Lexicon(EvidenceMethods):
     def verbs(self) -> "Verbs":
         from lexbuild.verb_api import Verbs
 
-        return Verbs(self.database, load_model=self.model)
+        return Verbs(self.database, self.progress, load_model=self.model)
 
     @property
     def dictionaries(self) -> "Dictionaries":

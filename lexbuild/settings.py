@@ -24,6 +24,7 @@ from lexbuild.validation import (
 
 TUNED_ENCODER = "lexbuild"
 """XLM-R base, with the shipped difference that tunes it to tell senses apart."""
+OWN_ENCODER_SUFFIX = ".safetensors"
 XLMR_ENCODER = "FacebookAI/xlm-roberta-base"
 
 RECIPES: dict[str, dict[str, Any]] = {
@@ -101,10 +102,10 @@ def read_settings(file: Path, overrides: Mapping[str, Any]) -> Settings:
         )
     recipe = RECIPES[chosen.get("recipe", "default")]
     settings = Settings(**(recipe | chosen))
-    if settings.recipe != "default" and settings.encoder == TUNED_ENCODER:
+    if settings.recipe != "default" and is_tuned_encoder(settings.encoder):
         raise LexbuildError(
             f"The recipe {settings.recipe} learns from no labelled data, but the encoder "
-            f"{TUNED_ENCODER} was tuned on some. Leave the encoder unset, or choose another."
+            f"{settings.encoder} was tuned on some. Leave the encoder unset, or choose another."
         )
     return settings
 
@@ -125,17 +126,31 @@ def check_settings(table: Mapping[str, Any], where: str, folder: Path) -> dict[s
     for key in FILE_SETTINGS:
         if key in settings:
             settings[key] = str(locate(settings[key], folder).resolve())
-    if "encoder" in settings and is_encoder_folder(settings["encoder"], folder):
+    if "encoder" in settings and is_encoder_path(settings["encoder"], folder):
         settings["encoder"] = str(locate(settings["encoder"], folder).resolve())
     return settings
 
 
-def is_encoder_folder(encoder: str, folder: Path = Path()) -> bool:
+def is_tuned_encoder(encoder: str) -> bool:
+    """Whether this setting names the shipped encoder, or one that a user has trained from it."""
+    return encoder == TUNED_ENCODER or is_encoder_file(encoder)
+
+
+def is_encoder_file(encoder: str, folder: Path = Path()) -> bool:
+    """Whether this setting names a file of `lexbuild encoder train`, which may have gone."""
+    if encoder == TUNED_ENCODER:
+        return False
+    return encoder.endswith(OWN_ENCODER_SUFFIX) or locate(encoder, folder).is_file()
+
+
+def is_encoder_path(encoder: str, folder: Path = Path()) -> bool:
     """Whether this setting, written in a file of that folder, is a path and not a model's name.
 
     The tuned encoder's name is never a path, though many a folder is called the same.
     """
-    return encoder != TUNED_ENCODER and locate(encoder, folder).is_dir()
+    if encoder == TUNED_ENCODER:
+        return False
+    return is_encoder_file(encoder, folder) or locate(encoder, folder).is_dir()
 
 
 def locate(path: str, folder: Path) -> Path:

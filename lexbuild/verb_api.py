@@ -1,11 +1,13 @@
-"""`Lexicon.verbs`: what an editor reads in order to decide about a verb."""
+"""`Lexicon.verbs`: what an editor reads in order to decide about a verb, and what it teaches."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
 from lexbuild.errors import LexbuildError
+from lexbuild.files import PathLike
 from lexbuild.lookup.concordance import Concordance
 from lexbuild.lookup.entries import look_up_verb
 from lexbuild.model.entry import Verb
@@ -16,6 +18,8 @@ from lexbuild.store.database import Database
 from lexbuild.store.line_filters import LineFilters
 
 if TYPE_CHECKING:
+    from lexbuild.pipeline.own_encoder import TrainedEncoder
+    from lexbuild.progress import Progress
     from lexbuild.tagging.model import PublishedModel
 
 _MOST_LINES = 10**9
@@ -23,9 +27,13 @@ _MOST_LINES = 10**9
 
 class Verbs:
     def __init__(
-        self, database: Database, load_model: Callable[[Connection], "PublishedModel"]
+        self,
+        database: Database,
+        progress: "Progress",
+        load_model: Callable[[Connection], "PublishedModel"],
     ) -> None:
         self.database = database
+        self.progress = progress
         self.load_model = load_model
 
     def entry(self, lemma: str) -> Verb:
@@ -70,6 +78,12 @@ class Verbs:
         with self.database.snapshot() as connection:
             lemma = look_up_verb(connection, lemma).lemma
             return TaughtVerb(connection, self.load_model(connection), lemma).doubts()[:limit]
+
+    def train_encoder(self, output: PathLike, steps: int | None = None) -> "TrainedEncoder":
+        """Train the shipped encoder further on approved senses, and write it to a new file."""
+        from lexbuild.pipeline.own_encoder import train_encoder
+
+        return train_encoder(self.database, Path(output).expanduser(), steps, self.progress)
 
 
 def _check_limit(limit: int) -> None:

@@ -21,14 +21,14 @@ def test_a_short_sentence_is_shared_by_its_words_and_a_long_one_is_cut_around_ea
     )
     words = Words(pieces=np.arange(100, 113), table=table)
 
-    windows = words.windows(np.array([3, 0, 2, 1]), width=3)
+    windows = words.located.windows(np.array([3, 0, 2, 1]), width=3)
 
     assert windows.pieces.reshape(3, 5).tolist() == [
         [0, 100, 101, 102, 2],
         [0, 107, 108, 109, 2],
         [0, 110, 111, 112, 2],
     ]
-    assert windows.pieces[windows.word_pieces].tolist() == [112, 100, 108, 101, 102]
+    assert windows.pieces[windows.word_pieces()].tolist() == [112, 100, 108, 101, 102]
 
 
 def test_a_verb_of_a_development_set_is_trained_on_from_no_source():

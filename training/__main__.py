@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 
 from lexbuild.methods.encoding.devices import choose_device
+from lexbuild.methods.encoding.tuned import TUNED_FILE, Tuning
+from lexbuild.methods.tuning.weights import load_weights
 from training.evaluation import evaluate
 from training.making import make_weights
 from training.prepare import prepare
-from training.weights import SHIPPED, load_weights, read_metadata
 from training.words import Words
 
 Home = Annotated[
@@ -27,7 +28,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 @app.command("make")
 def make_command(
-    home: Home, work: Work, data: Data = _DATA, weights: Path = SHIPPED, device: Device = "auto"
+    home: Home, work: Work, data: Data = _DATA, weights: Path = TUNED_FILE, device: Device = "auto"
 ) -> None:
     """Train the small encoder. Write its weights and print its figures."""
     prepare(data, home, work)
@@ -37,12 +38,13 @@ def make_command(
 
 @app.command("evaluate")
 def evaluate_command(
-    home: Home, work: Work, data: Data = _DATA, weights: Path = SHIPPED, device: Device = "auto"
+    home: Home, work: Work, data: Data = _DATA, weights: Path = TUNED_FILE, device: Device = "auto"
 ) -> None:
     """Print the figures of a file of weights on the development sets, at the file's own cut."""
-    network = load_weights(weights).to(choose_device(device))
+    tuning = Tuning(weights)
+    network = load_weights(tuning).to(choose_device(device))
     prepare(data, home, work)
-    figures = evaluate(network, Words.load(work), cut=float(read_metadata(weights)["cut"]))
+    figures = evaluate(network, Words.load(work), cut=tuning.cut)
     print(json.dumps(figures, indent=2))
 
 

@@ -9,10 +9,11 @@ import torch
 from sklearn.metrics import roc_auc_score
 
 from lexbuild.methods.nouns.inventory import grouped
+from lexbuild.methods.tuning.network import TrainableNetwork
+from lexbuild.methods.tuning.words import Rows
 from lexbuild.model.supersenses import FINE, GROUP_OF, GROUPS, OUTSIDE
 from training.clustering import Numbers, Vectors, agreement, cluster
-from training.network import Network
-from training.words import Rows, Words
+from training.words import Words
 
 Figures = dict[str, float]
 Reader = Callable[[Rows], Vectors]
@@ -34,14 +35,16 @@ class Verb:
     """By cut, corpus lines included."""
 
 
-def evaluate(network: Network, words: Words, cut: float | None = None) -> Figures:
+def evaluate(network: TrainableNetwork, words: Words, cut: float | None = None) -> Figures:
     @torch.no_grad()
     def verb_vectors(rows: Rows) -> Vectors:
-        return network.verb_vectors(network.read(words, rows)).numpy(force=True)
+        return network.verb_vectors(network.read(words.located, rows)).numpy(force=True)
 
     @torch.no_grad()
     def noun_chances(rows: Rows) -> Vectors:
-        return network.noun_logits(network.read(words, rows)).softmax(dim=1).numpy(force=True)
+        return (
+            network.noun_logits(network.read(words.located, rows)).softmax(dim=1).numpy(force=True)
+        )
 
     return measure_verbs(words, verb_vectors, cut) | measure_nouns(words, noun_chances)
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from lexbuild.methods.nouns.seeds import read_seeds
 from training import corpus, sources
-from training.hub import XLMR
+from training.hub import hub_tokenizer
 from training.words import save_words
 
 Readers = dict[str, Callable[[], pd.DataFrame]]
@@ -17,7 +17,7 @@ Readers = dict[str, Callable[[], pd.DataFrame]]
 def prepare(data: Path, home: Path, folder: Path) -> None:
     """A source that is already in the folder is kept: delete its files to read it again."""
     folder.mkdir(parents=True, exist_ok=True)
-    tokenizer = XLMR.tokenizer()
+    tokenizer = hub_tokenizer()
     readers = _verb_readers(data, home) | _noun_readers(data, home)
     for name, read in readers.items():
         if not (folder / f"{name}.parquet").exists():

@@ -11,14 +11,15 @@ from torch import Tensor
 from torch.nn import functional
 
 from lexbuild.methods.nouns.likely_classes import class_weights, likely_classes
+from lexbuild.methods.tuning.pretrained import XLMR
+from lexbuild.methods.tuning.recipe import TuningRecipe
+from lexbuild.methods.tuning.words import Rows
 from lexbuild.model.supersenses import FINE
 from training.batches import NounSentences
 from training.fitting import Chances, start_network
-from training.hub import XLMR
-from training.recipe import Recipe
-from training.words import Rows, Words
+from training.words import Words
 
-_TEACHER = Recipe(pretrained=XLMR, verb_layers=range(1), noun_layers=range(9))
+_TEACHER = TuningRecipe(pretrained=XLMR, verb_layers=range(1), noun_layers=range(9))
 _LANGUAGES = {"corpus": "fr", "english_nouns": "en"}
 _SENTENCES = {"corpus": 14_000, "english_nouns": 5_000}
 _LONGEST_SENTENCE = 40
@@ -41,9 +42,9 @@ def teach_nouns(words: Words, device: torch.device) -> Chances:
     chances = gold_classes(words)
     teacher = start_network(_TEACHER, words, device)
     gold = words.of("frsemcor").index.to_numpy()
-    gold_states = teacher.read(words, gold)[:, 1]
+    gold_states = teacher.read(words.located, gold)[:, 1]
     nouns = pd.concat([_choose_nouns(words, source) for source in _SENTENCES])
-    states = teacher.read(words, nouns.index.to_numpy())[:, 1]
+    states = teacher.read(words.located, nouns.index.to_numpy())[:, 1]
 
     listed = [
         likely_classes(_LANGUAGES[source]).get(lemma, [])

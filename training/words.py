@@ -10,10 +10,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-Rows = NDArray[np.int64]
-"""Words, as their row numbers in `Words.table`."""
+from lexbuild.methods.encoding.pieces import AlignedWords
+from lexbuild.methods.tuning.words import LocatedWords
 
-_OPENING_PIECE, _CLOSING_PIECE = 0, 2
 _TEXTS_AT_ONCE = 10_000
 
 
@@ -38,18 +37,6 @@ def save_words(words: pd.DataFrame, tokenizer: Tokenizer, path: Path) -> None:
     lengths = [len(sentence) for sentence in pieces]
     np.savez_compressed(path.with_suffix(".npz"), pieces=np.concatenate(pieces), lengths=lengths)
     table.to_parquet(path.with_suffix(".parquet"), index=False)
-
-
-@dataclass(frozen=True)
-class Windows:
-    """Stretches of sentences, laid end to end, and where some words are in them."""
-
-    pieces: NDArray[np.integer[Any]]
-    lengths: Rows
-    word_pieces: Rows
-    """The places in `pieces` of the first word's pieces, then of the second word's, and so on."""
-    counts: Rows
-    """How many pieces each word has."""
 
 
 @dataclass(frozen=True)
@@ -81,30 +68,13 @@ class Words:
         return self.table[self.table["source"].isin(sources)]
 
     @cached_property
-    def _places(self) -> Rows:
-        places: Rows = self.table[["begin", "length", "first", "count"]].to_numpy(np.int64)
-        return places
-
-    def windows(self, rows: Rows, width: int) -> Windows:
-        """A sentence of at most `width` pieces is whole, and is shared by its words. Of a longer
-        one, each word gets the `width` pieces around it."""
-        begin, length, first, count = self._places[rows].T
-        count = np.minimum(count, width)
-        size = np.minimum(length, width)
-        skipped = np.clip(first - (width - count) // 2, 0, length - size)
-        starts, leaders, window = np.unique(begin + skipped, return_index=True, return_inverse=True)
-
-        lengths = size[leaders] + 2
-        openings = np.cumsum(lengths) - lengths
-        pieces = self.pieces.take(_ranges(starts - 1, lengths), mode="clip")
-        pieces[openings] = _OPENING_PIECE
-        pieces[openings + lengths - 1] = _CLOSING_PIECE
-        word_pieces = _ranges(openings[window] + 1 + first - skipped, count)
-        return Windows(pieces=pieces, lengths=lengths, word_pieces=word_pieces, counts=count)
-
-
-def _ranges(starts: Rows, lengths: Rows) -> Rows:
-    """Ranges end to end: starts (5, 20) and lengths (2, 3) give 5, 6, 20, 21, 22."""
-    places = np.cumsum(lengths) - lengths
-    ranges: Rows = np.repeat(starts - places, lengths) + np.arange(lengths.sum())
-    return ranges
+    def located(self) -> LocatedWords:
+        """What the network reads. Its rows are those of `table`."""
+        places = AlignedWords(
+            text_start=self.table["begin"].to_numpy(np.int64),
+            text_size=self.table["length"].to_numpy(np.int64),
+            first=self.table["first"].to_numpy(np.int64),
+            size=self.table["count"].to_numpy(np.int64),
+            hidden=np.zeros(len(self.table), np.int64),
+        )
+        return LocatedWords(pieces=self.pieces, places=places)

@@ -23,6 +23,7 @@ COMMANDS = {
     "import": "export.import_senses",
     "nouns": "nouns.nouns_app",
     "seeds": "nouns.seeds_app",
+    "encoder": "encoder.app",
     "eval": "evaluate.app",
     "sense": "senses.app",
     "reference": "outline.references",

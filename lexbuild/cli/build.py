@@ -13,7 +13,9 @@ from lexbuild.errors import Held
 
 def build(
     recipe: Annotated[str | None, typer.Option(help="default, seeds or paper.")] = None,
-    encoder: Annotated[str | None, typer.Option(help="A Hugging Face name, or a folder.")] = None,
+    encoder: Annotated[
+        str | None, typer.Option(help="A Hugging Face name, a folder, or a file that you trained.")
+    ] = None,
     headwords: Annotated[
         Path | None, typer.Option(help="Lemmas to sample more deeply, one a line.")
     ] = None,

@@ -35,7 +35,7 @@ from lexbuild.pipeline.imported_senses import LineEvidence
 from lexbuild.pipeline.sharing import load_shared
 from lexbuild.pipeline.steering import steer, steer_with_definitions
 from lexbuild.pipeline.verb_contexts import AnalysedVerb, CorpusFacts, analyse_verb
-from lexbuild.settings import TUNED_ENCODER, Settings
+from lexbuild.settings import Settings, is_tuned_encoder
 from lexbuild.store.database import open_engine
 from lexbuild.store.registry import PastSenses, read_past_senses
 from lexbuild.store.sentences import read_quotations
@@ -165,7 +165,7 @@ def _steer(
     induced: dict[Occurrence, SenseId],
 ) -> dict[Occurrence, Placement]:
     points = _steering_points(shared.corpus, task, material, analysed)
-    if shared.settings.encoder != TUNED_ENCODER:
+    if not is_tuned_encoder(shared.settings.encoder):
         return steer(induced, points, task.edits)
     constructions = {
         occurrence: Construction(analysis.frame, analysis.idiom)

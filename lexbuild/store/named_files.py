@@ -9,7 +9,7 @@ from typing import Any, Literal
 import psycopg
 from psycopg.types.json import Jsonb
 
-from lexbuild.settings import FILE_SETTINGS, is_encoder_folder
+from lexbuild.settings import FILE_SETTINGS, is_encoder_path
 
 Keys = list[str | int]
 """The way to a value in nested tables and lists, such as ["export", 0, "profile"]."""
@@ -75,7 +75,7 @@ def _named_by_build_table(table: dict[str, Any], folder: Path) -> Iterator[tuple
         value = table.get(key)
         if not value or not isinstance(value, str):
             continue
-        if key != "encoder" or is_encoder_folder(value, folder):
+        if key != "encoder" or is_encoder_path(value, folder):
             yield key, locate(value, folder)
 
 

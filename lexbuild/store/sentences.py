@@ -110,6 +110,13 @@ def sentences_of_build(
         yield Sentence.unpack(row["text"], row["tokens"])
 
 
+def sample_sentences(connection: Connection, most: int) -> list[Sentence]:
+    """The corpus's sentences with the lowest ids, which are hashes."""
+    query = "SELECT text, tokens FROM lexbuild.active_sentence ORDER BY id LIMIT %(most)s"
+    rows = read_rows(connection, query, most=most)
+    return [Sentence.unpack(row["text"], row["tokens"]) for row in rows]
+
+
 def sentences_in_corpus(connection: Connection, ids: Iterable[int]) -> set[int]:
     """Those that a build would read."""
     query = "SELECT id FROM lexbuild.active_sentence WHERE id = ANY(%(ids)b::bigint[])"

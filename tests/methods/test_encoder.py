@@ -13,11 +13,11 @@ from transformers import (
 from lexbuild import LexbuildError
 from lexbuild.methods.encoding.encoder import Encoder
 from lexbuild.methods.senses.space import unit
+from lexbuild.methods.tuning.pretrained import MINILM
 from lexbuild.model.headword import NOUN, VERB
 from lexbuild.model.vectors import Target, vector_keys
 from lexbuild.settings import TUNED_ENCODER, XLMR_ENCODER
 from lexbuild.store.vector_files import VectorStore, write_shard
-from training.hub import MINILM
 
 pytestmark = pytest.mark.slow
 

@@ -19,10 +19,10 @@ from lexbuild.methods.encoding.checkpoint import Checkpoint
 from lexbuild.methods.encoding.encoder import Encoder
 from lexbuild.methods.encoding.identity import XLMR_COMMIT, EncoderIdentity, same_vectors
 from lexbuild.methods.encoding.int8 import CALIBRATION
+from lexbuild.methods.tuning.pretrained import MINILM
 from lexbuild.model.vectors import Target
 from lexbuild.settings import XLMR_ENCODER, Settings
 from lexbuild.store import tables
-from training.hub import MINILM
 
 pytestmark = pytest.mark.slow
 

@@ -13,8 +13,8 @@ from lexbuild.curation.changes import SetSupersenses
 from lexbuild.errors import LexbuildError
 from lexbuild.methods.encoding.encoder import Layers
 from lexbuild.methods.nouns.lstm import Sizes, train_classifier
+from lexbuild.methods.tuning.pretrained import MINILM
 from lexbuild.pipeline import noun_paper
-from training.hub import MINILM
 
 SENTENCE = "Le chien du ministre a renversé la bouteille pendant la réunion."
 WEEKS = "Le ministre est resté trois semaines."

@@ -17,7 +17,7 @@ from lexbuild.methods.encoding.pieces import Splitter
 from lexbuild.methods.encoding.tuned import TUNED_FILE, Tuning, is_tuned, shipped_tuning
 from lexbuild.model.vectors import Target
 from lexbuild.settings import TUNED_ENCODER, read_settings
-from training.hub import XLMR
+from training.hub import hub_tokenizer
 
 TEXT = "L’hirondelle a subtilisé le ver."
 WORDS = [Target(15, 24, "VERB"), Target(2, 12, "NOUN")]
@@ -32,7 +32,7 @@ def exact():
 def test_vectors_are_those_of_transformers_with_the_difference_added(exact):
     tuning = shipped_tuning()
     model = AutoModel.from_pretrained(tuning.base_model, revision=tuning.base_revision)
-    pieces = XLMR.tokenizer().encode(TEXT.replace("’", "'"))
+    pieces = hub_tokenizer().encode(TEXT.replace("’", "'"))
     with torch.inference_mode():
         for name, weight in model.state_dict().items():
             if tuning.difference(name) is not None:
@@ -103,7 +103,7 @@ def test_pieces_lie_at_the_same_places_in_a_few_texts_as_in_many(exact):
 @pytest.mark.slow
 def test_a_word_has_the_pieces_that_it_had_in_training(exact):
     text = "Il écrit qu'Œdipe a ôté 12 œufs à l'Ÿ."
-    pieces = XLMR.tokenizer().encode(text, add_special_tokens=False)
+    pieces = hub_tokenizer().encode(text, add_special_tokens=False)
     words = [word.span() for word in re.finditer(r"\w+", text)]
     windows = Splitter(exact.checkpoint.piece_tokenizer, 256).windows([text], [words])
     assert "▁" in pieces.tokens
@@ -124,7 +124,7 @@ def test_a_model_that_cannot_be_fetched_says_what_to_do(monkeypatch):
 def test_new_weights_make_another_encoder(exact, tmp_path, monkeypatch):
     changed = tmp_path / "tuned.safetensors"
     changed.write_bytes(TUNED_FILE.read_bytes()[:-4] + b"abcd")
-    monkeypatch.setattr("lexbuild.methods.encoding.encoder.shipped_tuning", lambda: Tuning(changed))
+    monkeypatch.setattr("lexbuild.methods.encoding.tuned.shipped_tuning", lambda: Tuning(changed))
     assert not same_vectors(Encoder(TUNED_ENCODER, "fp32", "cpu").key, exact.key)
 
 

@@ -35,6 +35,13 @@ def choose_device(asked: str) -> torch.device:
     return torch.device("cuda")
 
 
+def is_fast_at_bf16(device: torch.device) -> bool:
+    """Elsewhere bf16 is emulated, which is many times slower than full precision."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
 def report_gpu_failure(error: Exception) -> None:
     _say_once(f"The GPU failed ({_first_line(error)}), so the CPU does its work.")
 

@@ -13,7 +13,11 @@ from threadpoolctl import threadpool_limits
 from torch.nn import functional
 
 from lexbuild.errors import LexbuildError
-from lexbuild.methods.encoding.devices import attention_for_varying_shapes, choose_device
+from lexbuild.methods.encoding.devices import (
+    attention_for_varying_shapes,
+    choose_device,
+    is_fast_at_bf16,
+)
 from lexbuild.methods.encoding.identity import EncoderIdentity
 from lexbuild.methods.encoding.int8 import int8_linears, measure_linears, prepare_linears
 from lexbuild.methods.encoding.networks import (
@@ -27,10 +31,10 @@ from lexbuild.methods.encoding.networks import (
 )
 from lexbuild.methods.encoding.pieces import Splitter, Windows
 from lexbuild.methods.encoding.tokenizers import mismatch
-from lexbuild.methods.encoding.tuned import shipped_tuning
+from lexbuild.methods.encoding.tuned import Tuning, find_tuning
 from lexbuild.methods.encoding.tuned_checkpoint import TunedCheckpoint
 from lexbuild.model.vectors import Target, Vectors
-from lexbuild.settings import TUNED_ENCODER, Settings
+from lexbuild.settings import Settings
 
 if TYPE_CHECKING:
     from lexbuild.methods.encoding.checkpoint import Checkpoint
@@ -74,10 +78,10 @@ class Encoder:
     def __init__(
         self, name: str, precision: str = "auto", device: str = "auto", every_layer: bool = False
     ) -> None:
-        self.checkpoint = _open_checkpoint(name)
+        self.tuning = find_tuning(name)
+        self.checkpoint = _open_checkpoint(name, self.tuning)
         self.name = self.checkpoint.name
         self.config = self.checkpoint.config
-        self.tuning = shipped_tuning() if name == TUNED_ENCODER else None
         if self.tuning:
             self.layers = Layers(verb=self.tuning.verb_layers, noun=self.tuning.noun_layers)
         else:
@@ -123,6 +127,7 @@ class Encoder:
             verb_layers=f"{self.layers.verb[0]}-{self.layers.verb[-1]}",
             noun_layers=f"{self.layers.noun[0]}-{self.layers.noun[-1]}",
             precision=self.precision,
+            origin=self.tuning.origin if self.tuning else None,
         )
 
     @property
@@ -286,17 +291,17 @@ class Encoder:
         if asked != "auto":
             return asked
         if not on_cpu:
-            if torch.cuda.is_bf16_supported(including_emulation=False):
+            if is_fast_at_bf16(self.device):
                 return "bf16"
             return "fp16" if self.packed else "fp32"
         if has_int8:
             return "int8"
-        return "bf16" if torch.cpu._is_avx512_bf16_supported() else "fp32"
+        return "bf16" if is_fast_at_bf16(self.device) else "fp32"
 
 
-def _open_checkpoint(name: str) -> "Checkpoint | TunedCheckpoint":
-    if name == TUNED_ENCODER:
-        return TunedCheckpoint(shipped_tuning())
+def _open_checkpoint(name: str, tuning: Tuning | None) -> "Checkpoint | TunedCheckpoint":
+    if tuning:
+        return TunedCheckpoint(tuning)
     from lexbuild.methods.encoding.checkpoint import Checkpoint  # It imports transformers.
 
     return Checkpoint(name)

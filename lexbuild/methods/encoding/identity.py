@@ -4,6 +4,8 @@ Shards, builds and files of trained weights store an identity as one line of tex
 
     /models/camembert@5d41402abc4b+9e107d9d372bb682 verbs:8-11 nouns:0-11 int8
     name              revision     content          layers                precision
+
+An encoder that a user has trained also has its origin, after its content and a tilde.
 """
 
 import re
@@ -19,7 +21,7 @@ XLMR_CONTENT = "8aa48c98a2e2202a"
 REVISION_DIGITS = 12
 
 _KEY = re.compile(
-    r"(?P<name>.+)@(?P<revision>[^@+ ]*)(?:\+(?P<content>\w+))?"
+    r"(?P<name>.+)@(?P<revision>[^@+ ]*)(?:\+(?P<content>\w+))?(?:~(?P<origin>\w+))?"
     r" verbs:(?P<verb_layers>\S+) nouns:(?P<noun_layers>\S+) (?P<precision>\w+)",
     re.DOTALL,
 )
@@ -30,7 +32,7 @@ class EncoderIdentity:
     """Everything that decides a word's vector."""
 
     name: str
-    """The tuned encoder's name, a name on the Hugging Face Hub, or a folder's absolute path."""
+    """The tuned encoder's name, a name on the Hugging Face Hub, or an absolute path."""
     revision: str
     """The start of the Hub's commit, or a digest of the sizes and dates of a folder's files."""
     content: str | None
@@ -39,6 +41,8 @@ class EncoderIdentity:
     verb_layers: str
     noun_layers: str
     precision: str
+    origin: str | None = None
+    """If a user has trained it, the content of the shipped encoder that it was kept close to."""
 
     @classmethod
     def from_key(cls, key: str) -> "EncoderIdentity":
@@ -55,6 +59,8 @@ class EncoderIdentity:
         model = f"{self.name}@{self.revision}"
         if self.content and not _is_pinned_xlmr(self.name, self.revision):
             model += f"+{self.content}"
+        if self.origin:
+            model += f"~{self.origin}"
         return f"{model} verbs:{self.verb_layers} nouns:{self.noun_layers} {self.precision}"
 
     def has_weights_of(self, other: "EncoderIdentity") -> bool:
@@ -81,6 +87,8 @@ class EncoderIdentity:
             same_layers = self.verb_layers == trained_on.verb_layers
         else:
             same_layers = self.noun_layers == trained_on.noun_layers
+        if self.origin and self.origin == trained_on.content:
+            return same_layers
         if trained_on.content is None and not Path(trained_on.name).is_absolute():
             # Only its name is known, since a commit on the Hub may change just the model's card.
             return same_layers and self.name == trained_on.name

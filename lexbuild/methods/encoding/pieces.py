@@ -18,7 +18,7 @@ _PAST_ANY_TEXT = 2**32
 
 
 class Windows(NamedTuple):
-    """Stretches of text to encode, and the words to read in them, in the order of the windows."""
+    """Stretches of text to encode, and the words to read in them."""
 
     pieces: Integers
     """The ids of the pieces of all the windows, end to end."""
@@ -32,7 +32,7 @@ class Windows(NamedTuple):
     """For each word, the number of its pieces."""
 
     def batches(self, size: int) -> Iterator["Windows"]:
-        """Whole windows, about `size` pieces at a time."""
+        """Whole windows, about `size` pieces at a time. The words must be in their order."""
         edges = np.concatenate([[0], np.cumsum(self.lengths)])
         first_windows = np.searchsorted(edges, range(0, edges[-1], size))
         cuts = np.unique(np.append(first_windows, len(self.lengths)))
@@ -49,10 +49,10 @@ class Windows(NamedTuple):
 
     def word_pieces(self) -> Integers:
         """The places in `pieces` of every piece of every word."""
-        return np.repeat(self.firsts, self.counts) + _count_up_to_each(self.counts)
+        return ranges(self.firsts, self.counts)
 
 
-class _Words(NamedTuple):
+class AlignedWords(NamedTuple):
     """Where words lie among the pieces of their texts. Each array has one number a word."""
 
     text_start: Integers
@@ -64,14 +64,14 @@ class _Words(NamedTuple):
     hidden: Integers
     """How many pieces after its first are left out, because one mask stands for them all."""
 
-    def masked(self) -> "_Words":
+    def masked(self) -> "AlignedWords":
         hidden = self.size - 1
         return self._replace(
             text_size=self.text_size - hidden, size=self.size - hidden, hidden=hidden
         )
 
-    def chosen(self, rows: Integers) -> "_Words":
-        return _Words._make(column[rows] for column in self)
+    def chosen(self, rows: Integers) -> "AlignedWords":
+        return AlignedWords._make(column[rows] for column in self)
 
 
 class Splitter:
@@ -87,7 +87,7 @@ class Splitter:
         The windows of a long text overlap by half, and each word goes to the one in which it is
         most central. A masked word has a window to itself.
         """
-        ids, words = self._align(texts, spans)
+        ids, words = align(self.tokenizer, texts, spans)
         if masked:
             words = words.masked()
 
@@ -113,7 +113,7 @@ class Splitter:
         counts = np.minimum(words.size[rows], self.room - within_window)
         return Windows(pieces=pieces, lengths=lengths, rows=rows, firsts=firsts, counts=counts)
 
-    def _window_starts(self, words: _Words) -> Integers:
+    def _window_starts(self, words: AlignedWords) -> Integers:
         stride = max(self.room // 2, 1)
         most_central = (words.first - stride // 2) // stride * stride
         last_possible = words.text_size - self.room
@@ -121,7 +121,7 @@ class Splitter:
         return starts
 
     def _fill(
-        self, ids: Integers, leaders: _Words, starts: Integers, lengths: Integers
+        self, ids: Integers, leaders: AlignedWords, starts: Integers, lengths: Integers
     ) -> Integers:
         """The pieces of the windows, end to end. `leaders` has one word of each window."""
         window = np.repeat(np.arange(len(lengths)), lengths)
@@ -137,34 +137,42 @@ class Splitter:
         pieces[window_ends + np.arange(-len(self.closing), 0)] = self.closing
         return pieces
 
-    def _align(self, texts: Sequence[str], spans: Spans) -> tuple[Integers, _Words]:
-        """The pieces of all the texts, end to end, and where the words lie among them.
 
-        A word has the pieces that overlap it, or the nearest one if the tokenizer dropped it.
-        """
-        ids, piece_starts, piece_ends, sizes = self.tokenizer.split(texts)
+def align(
+    tokenizer: Tokenizer, texts: Sequence[str], spans: Spans
+) -> tuple[Integers, AlignedWords]:
+    """The pieces of all the texts, end to end, and where the words lie among them.
 
-        # Each text's characters are numbered far past the last one's, so one search serves all.
-        shifts = np.arange(len(texts)) * _PAST_ANY_TEXT
-        piece_shifts = np.repeat(shifts, sizes)
-        piece_starts, piece_ends = piece_starts + piece_shifts, piece_ends + piece_shifts
-        text = np.repeat(np.arange(len(texts)), [len(words) for words in spans])
-        words = list(chain.from_iterable(spans))
-        word_starts = np.array([word[0] for word in words], np.int64) + shifts[text]
-        word_ends = np.array([word[1] for word in words], np.int64) + shifts[text]
+    A word has the pieces that overlap it, or the nearest one if the tokenizer dropped it.
+    """
+    ids, piece_starts, piece_ends, sizes = tokenizer.split(texts)
 
-        text_start, text_size = _starts_of(sizes)[text], sizes[text]
-        first = np.searchsorted(piece_ends, word_starts, side="right") - text_start
-        first = np.minimum(first, text_size - 1)
-        end = np.searchsorted(piece_starts, word_ends) - text_start
-        aligned = _Words(
-            text_start=text_start,
-            text_size=text_size,
-            first=first,
-            size=np.maximum(end - first, 1),
-            hidden=np.zeros_like(first),
-        )
-        return ids, aligned
+    # Each text's characters are numbered far past the last one's, so one search serves all.
+    shifts = np.arange(len(texts)) * _PAST_ANY_TEXT
+    piece_shifts = np.repeat(shifts, sizes)
+    piece_starts, piece_ends = piece_starts + piece_shifts, piece_ends + piece_shifts
+    text = np.repeat(np.arange(len(texts)), [len(words) for words in spans])
+    words = list(chain.from_iterable(spans))
+    word_starts = np.array([word[0] for word in words], np.int64) + shifts[text]
+    word_ends = np.array([word[1] for word in words], np.int64) + shifts[text]
+
+    text_start, text_size = _starts_of(sizes)[text], sizes[text]
+    first = np.searchsorted(piece_ends, word_starts, side="right") - text_start
+    first = np.minimum(first, text_size - 1)
+    end = np.searchsorted(piece_starts, word_ends) - text_start
+    aligned = AlignedWords(
+        text_start=text_start,
+        text_size=text_size,
+        first=first,
+        size=np.maximum(end - first, 1),
+        hidden=np.zeros_like(first),
+    )
+    return ids, aligned
+
+
+def ranges(starts: Integers, lengths: Integers) -> Integers:
+    """Ranges end to end: starts [5, 20] and lengths [2, 3] give [5, 6, 20, 21, 22]."""
+    return np.repeat(starts, lengths) + _count_up_to_each(lengths)
 
 
 def _starts_of(lengths: Integers) -> Integers:

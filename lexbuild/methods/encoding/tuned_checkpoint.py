@@ -1,4 +1,4 @@
-"""The tuned encoder's files: those of its base model on the Hub, and the shipped difference.
+"""The tuned encoder's files: those of its base model on the Hub, and the trained difference.
 
 None of this imports transformers, which would take longer than all the rest of a short command.
 """
@@ -32,7 +32,7 @@ class TunedCheckpoint:
 
     def __init__(self, tuning: Tuning) -> None:
         self.tuning = tuning
-        self.name = TUNED_ENCODER
+        self.name = str(tuning.path) if tuning.origin else TUNED_ENCODER
         self.revision = tuning.base_revision[:REVISION_DIGITS]
         self.content = tuning.digest
         config = json.loads(self._fetch("config.json").read_text("utf-8"))
@@ -68,14 +68,17 @@ class TunedCheckpoint:
         return read_weights(self._fetch("model.safetensors"))
 
     def _fetch(self, file: str) -> Path:
-        """The revision is a commit, so a file that is in the cache needs no network."""
-        model, revision = self.tuning.base_model, self.tuning.base_revision
-        try:
-            return Path(hf_hub_download(model, file, revision=revision))
-        except Exception as error:  # The Hub's client lets its HTTP library's errors through.
-            cause = str(error).strip().partition("\n")[0]
-            raise LexbuildError(
-                f"The encoder needs {file} of {model}, which could not be fetched from Hugging "
-                f'Face. {cause}\nIf you have no network, see "Install without a network" in the '
-                "manual."
-            ) from None
+        return fetch_from_hub(self.tuning.base_model, self.tuning.base_revision, file)
+
+
+def fetch_from_hub(model: str, revision: str, file: str) -> Path:
+    """The revision is a commit, so a file that is in the cache needs no network."""
+    try:
+        return Path(hf_hub_download(model, file, revision=revision))
+    except Exception as error:  # The Hub's client lets its HTTP library's errors through.
+        cause = str(error).strip().partition("\n")[0]
+        raise LexbuildError(
+            f"The encoder needs {file} of {model}, which could not be fetched from Hugging "
+            f'Face. {cause}\nIf you have no network, see "Install without a network" in the '
+            "manual."
+        ) from None

@@ -13,6 +13,7 @@ import numpy as np
 from lexbuild import languages
 from lexbuild.methods.encoding.identity import EncoderIdentity
 from lexbuild.methods.senses.space import unit
+from lexbuild.model.headword import VERB
 from lexbuild.model.vectors import Vectors
 
 _LARGEST_BYTE = 127
@@ -39,7 +40,7 @@ def load_thesaurus(language: str, encoder_key: str) -> Thesaurus:
         return {}
     with np.load(path) as arrays:
         made_with = EncoderIdentity.from_key(str(arrays["encoder"]))
-        if not EncoderIdentity.from_key(encoder_key).is_comparable_with(made_with):
+        if not EncoderIdentity.from_key(encoder_key).suits(made_with, VERB):
             return {}
         listed, vectors = arrays["words"].tolist(), unit(arrays["vectors"].astype(np.float32))
     return index_sets(

@@ -9,12 +9,16 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
+from lexbuild.methods.encoding.devices import is_fast_at_bf16
+from lexbuild.methods.encoding.pieces import Windows
 from lexbuild.methods.encoding.tuned import DIFFERENCE_SCALE
+from lexbuild.methods.tuning.pretrained import Pretrained
+from lexbuild.methods.tuning.recipe import TuningRecipe
+from lexbuild.methods.tuning.words import LocatedWords, Rows
 from lexbuild.model.supersenses import FINE
-from training.hub import Pretrained
-from training.recipe import Recipe
-from training.words import Rows, Windows, Words
 
+NOUN_WIDTH = 96
+"""Wide enough that the nouns of a sentence nearly always share one window."""
 _NOUN_HIDDEN = 512
 _NOUN_DROPOUT = 0.1
 _LONGEST_WINDOW = 254
@@ -89,7 +93,8 @@ class Layer(nn.Module):
         return output
 
     def _attend(self, state: Tensor, padding: Padding) -> Tensor:
-        state = state.bfloat16()  # Once, for the three.
+        if torch.is_autocast_enabled(state.device.type):
+            state = state.bfloat16()  # Once, for the three.
         projected = torch.cat([self.query(state), self.key(state), self.value(state)], dim=1)
         grid = projected.new_zeros(padding.real.numel(), projected.shape[1])
         grid.index_copy_(0, padding.places, projected)
@@ -102,10 +107,10 @@ class Layer(nn.Module):
         return attended.transpose(1, 2).reshape(len(grid), -1).index_select(0, padding.places)
 
 
-class Network(nn.Module):
+class TrainableNetwork(nn.Module):
     """The embeddings are never trained: they are most of the weights, and all the languages."""
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: TuningRecipe) -> None:
         super().__init__()
         self.recipe = recipe
         weights = recipe.pretrained.weights()
@@ -153,13 +158,13 @@ class Network(nn.Module):
         """Words × 2 × size: each word's standardised state, as a verb and as a noun."""
         real = np.arange(windows.lengths.max()) < windows.lengths[:, None]
         padding = Padding(real=self.tensor(real), places=self.tensor(np.flatnonzero(real)))
-        wanted, counts = self.tensor(windows.word_pieces), self.tensor(windows.counts)
+        wanted, counts = self.tensor(windows.word_pieces()), self.tensor(windows.counts)
         word_of_piece = self.tensor(np.repeat(np.arange(len(windows.counts)), windows.counts))
         positions = self.positions[padding.places % real.shape[1]]
         state = self.norm(self.pieces[self.tensor(windows.pieces)] + positions)
 
         states = [state.index_select(0, wanted)]
-        with torch.autocast(self.device.type, torch.bfloat16):
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=is_fast_at_bf16(self.device)):
             for layer in self.layers:
                 state = layer(state, padding)
                 states.append(state.index_select(0, wanted))
@@ -183,7 +188,7 @@ class Network(nn.Module):
         return torch.from_numpy(array).to(self.device, non_blocking=True)
 
     @torch.no_grad()
-    def read(self, words: Words, rows: Rows) -> Tensor:
+    def read(self, words: LocatedWords, rows: Rows) -> Tensor:
         """The states of any number of words, each in its whole sentence, as a build has them."""
         self.eval()
         states = torch.empty(len(rows), 2, self.size, device=self.device)
@@ -192,11 +197,12 @@ class Network(nn.Module):
         return states
 
 
-def _similar_lengths(words: Words, rows: Rows, pieces_at_once: int) -> Iterator[Rows]:
+def _similar_lengths(words: LocatedWords, rows: Rows, pieces_at_once: int) -> Iterator[Rows]:
     """Batches of places in `rows`. The words of one sentence are in the same batch."""
-    begins = words.table["begin"].to_numpy()[rows]
-    lengths = words.table["length"].to_numpy()[rows]
+    begins = words.places.text_start[rows]
+    lengths = words.places.text_size[rows]
     order = np.lexsort((begins, lengths))
     opens_sentence = np.diff(begins[order], prepend=-1) != 0
     batch = np.cumsum(lengths[order] * opens_sentence) // pieces_at_once
-    yield from np.split(order, np.flatnonzero(np.diff(batch)) + 1)
+    if len(order):
+        yield from np.split(order, np.flatnonzero(np.diff(batch)) + 1)

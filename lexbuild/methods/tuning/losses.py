@@ -1,31 +1,38 @@
 """What training minimises. All the losses on verbs work on the cosines of one batch."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.recipe import Recipe
+from lexbuild.methods.tuning.drawing import DrawnVerb
+from lexbuild.methods.tuning.recipe import TuningRecipe
 
-_INVENTORIES = 3
 _CHOICE_SHARPNESS = 15.0
 _EXCLUDED = -1e4
 
 
 class VerbLoss(nn.Module):
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: TuningRecipe, inventories: int) -> None:
         super().__init__()
         self.recipe = recipe
         # Each inventory has a grain of its own, and so its own cosine at which senses part.
-        self.use_thresholds = nn.Parameter(torch.full((_INVENTORIES,), 0.55))
-        self.definition_thresholds = nn.Parameter(torch.full((_INVENTORIES,), 0.45))
+        self.use_thresholds = nn.Parameter(torch.full((inventories,), 0.55))
+        self.definition_thresholds = nn.Parameter(torch.full((inventories,), 0.45))
 
-    def forward(self, vectors: Tensor, verbs: dict[str, Tensor]) -> Tensor:
-        recipe = self.recipe
+    def forward(self, vectors: Tensor, verbs: Sequence[DrawnVerb]) -> Tensor:
+        """`vectors` has a row for each of the verbs."""
+        recipe, device = self.recipe, vectors.device
+        entry = torch.tensor([verb.entry for verb in verbs], device=device)
+        sense = torch.tensor([verb.sense for verb in verbs], device=device)
+        inventory = torch.tensor([verb.inventory for verb in verbs], device=device)
+        is_definition = torch.tensor([verb.is_definition for verb in verbs], device=device)
+
         cosines = vectors @ vectors.T
-        others = ~torch.eye(len(vectors), dtype=torch.bool, device=vectors.device)
-        same_entry = _equal(verbs["entry"]) & others
-        same_sense = same_entry & _equal(verbs["sense"])
-        inventory, is_definition = verbs["inventory"], verbs["is_definition"]
+        others = ~torch.eye(len(vectors), dtype=torch.bool, device=device)
+        same_entry = _equal(entry) & others
+        same_sense = same_entry & _equal(sense)
         is_use = ~is_definition
         two_uses = same_entry & is_use[:, None] & is_use
         use_and_definition = is_use[:, None] & is_definition

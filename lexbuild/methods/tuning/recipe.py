@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from training.hub import XLMR, Pretrained
+from lexbuild.methods.tuning.pretrained import XLMR, Pretrained
 
 
 @dataclass(frozen=True)
-class Recipe:
+class TuningRecipe:
     pretrained: Pretrained = XLMR
     verb_layers: range = range(7, 12)
     """The layers whose states are averaged; 0 is the embeddings."""

@@ -1,0 +1,1 @@
+"""Train the tuned encoder: for `training/`, which makes the shipped one, and for users."""
