@@ -28,7 +28,7 @@ SHOWN_FILE = re.compile(r"`([\w.-]+)`:\n\n```text\n(.*?)```", re.DOTALL)
 NEEDS_SLURM = DOCS / "how-to/cluster-and-gpu.md"
 RUNNABLE = [page for page in PAGES if EXAMPLE.search(page.read_text()) and page != NEEDS_SLURM]
 # These never return, or take hours; other tests run them on their own inputs.
-ONLY_PARSED = re.compile(r"serve|worker|sql$|nouns train|eval")
+ONLY_PARSED = re.compile(r"serve|worker|sql$|nouns train|encoder train|eval")
 # The tests' shared server is an external one to lexbuild, and has no read-only role set up.
 NEEDS_THE_EMBEDDED_SERVER = re.compile(r'\$ lexbuild db stop|"db", "url"')
 SENSES_OF_VOLER = ("198", "199", "200")

@@ -35,9 +35,13 @@ def train(
 
 def _print_check(check: "EncoderCheck") -> None:
     lines = check.held_out_lines
-    print(f"Of {lines:,} lines that were held out, those that go to the sense you gave them:")
-    print(f"  with the shipped encoder: {check.right_before:,} ({check.right_before / lines:.0%})")
-    print(f"  with yours: {check.right_after:,} ({check.right_after / lines:.0%})")
+    print(f"Of {lines:,} lines that were held out of training:")
+    measures = {
+        "nearest to the sense that you gave them": check.nearest,
+        "close to that sense and to no other": check.distinct,
+    }
+    for name, right in measures.items():
+        print(f"  {name}: {right.before / lines:.0%} before, {right.after / lines:.0%} after")
     print(_VERDICTS[check.verdict])
     if check.nouns:
         share = check.nouns_in_same_class / check.nouns

@@ -70,7 +70,7 @@ def train_encoder(
     losses = train_further(
         network, shipped, material, cut=tuning.cut, steps=steps, progress=progress
     )
-    check = check_encoder(shipped, network, material, progress)
+    check = check_encoder(shipped, network, material, tuning.cut, progress)
     save_weights(network, tuning.cut, output, origin=tuning.digest)
     return TrainedEncoder(path=output.resolve(), losses=losses, check=check)
 

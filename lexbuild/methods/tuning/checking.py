@@ -15,13 +15,21 @@ from lexbuild.progress import Progress
 _CHANCE_LEVEL = 0.05
 
 
-class EncoderCheck(NamedTuple):
-    held_out_lines: int
-    right_before: int
-    """How many of them the shipped encoder puts nearest to the sense that editors gave them."""
-    right_after: int
+class BeforeAndAfter(NamedTuple):
+    """How many held-out lines the shipped encoder gets right, and how many the new one does."""
+
+    before: int
+    after: int
     verdict: str
     """`better` or `worse`, or `unclear` if a sign test says that chance could explain it."""
+
+
+class EncoderCheck(NamedTuple):
+    held_out_lines: int
+    nearest: BeforeAndAfter
+    """The lines that are nearest to the sense which editors gave them."""
+    distinct: BeforeAndAfter
+    """Those that are within the cut of that sense and of no other, as clustering needs."""
     nouns: int
     nouns_in_same_class: int
     """By the encoder's own classifier, which reads less than a build's heads do."""
@@ -29,17 +37,34 @@ class EncoderCheck(NamedTuple):
     other_verbs_likeness: float
     """The mean cosine of their vectors before and after, or 1 if there are none."""
 
+    @property
+    def verdict(self) -> str:
+        """`better` only if one measure is, and the other is not worse."""
+        verdicts = {self.nearest.verdict, self.distinct.verdict}
+        if "worse" in verdicts:
+            return "worse"
+        return "better" if "better" in verdicts else "unclear"
+
+
+class _HeldOutLine(NamedTuple):
+    is_nearest: bool
+    is_distinct: bool
+
 
 @torch.no_grad()
 def check_encoder(
-    shipped: TrainableNetwork, trained: TrainableNetwork, material: Material, progress: Progress
+    shipped: TrainableNetwork,
+    trained: TrainableNetwork,
+    material: Material,
+    cut: float,
+    progress: Progress,
 ) -> EncoderCheck:
-    before: list[bool] = []
-    after: list[bool] = []
+    before: list[_HeldOutLine] = []
+    after: list[_HeldOutLine] = []
     with progress.bar("Checking", len(material.checked_verbs), "verbs") as bar:
         for senses in material.checked_verbs:
-            before += _are_nearest_to_own_sense(shipped, material.words, senses)
-            after += _are_nearest_to_own_sense(trained, material.words, senses)
+            before += _place_held_out(shipped, material.words, senses, cut)
+            after += _place_held_out(trained, material.words, senses, cut)
             bar.update()
 
     is_verb = shipped.tensor(material.is_verb[material.checked_words])
@@ -52,9 +77,10 @@ def check_encoder(
     )
     return EncoderCheck(
         held_out_lines=len(before),
-        right_before=sum(before),
-        right_after=sum(after),
-        verdict=judge(before, after),
+        nearest=compare([line.is_nearest for line in before], [line.is_nearest for line in after]),
+        distinct=compare(
+            [line.is_distinct for line in before], [line.is_distinct for line in after]
+        ),
         nouns=len(old_classes),
         nouns_in_same_class=int((old_classes == new_classes).sum()),
         other_verbs=len(cosines),
@@ -62,28 +88,33 @@ def check_encoder(
     )
 
 
-def judge(before: list[bool], after: list[bool]) -> str:
+def compare(before: list[bool], after: list[bool]) -> BeforeAndAfter:
     """From whether each line was right before, and after."""
     gained = sum(is_right and not was for was, is_right in zip(before, after, strict=True))
     lost = sum(was and not is_right for was, is_right in zip(before, after, strict=True))
     if gained == lost or binomtest(gained, gained + lost).pvalue > _CHANCE_LEVEL:
-        return "unclear"
-    return "better" if gained > lost else "worse"
+        verdict = "unclear"
+    else:
+        verdict = "better" if gained > lost else "worse"
+    return BeforeAndAfter(before=sum(before), after=sum(after), verdict=verdict)
 
 
-def _are_nearest_to_own_sense(
-    network: TrainableNetwork, words: LocatedWords, senses: list[CheckedSense]
-) -> list[bool]:
-    """For each held-out line of a verb. A sense is where its taught lines are, on average."""
+def _place_held_out(
+    network: TrainableNetwork, words: LocatedWords, senses: list[CheckedSense], cut: float
+) -> list[_HeldOutLine]:
+    """The distance from a line to a sense is its mean distance to the sense's taught lines."""
 
     def vectors_of(rows: list[int]) -> torch.Tensor:
         return network.verb_vectors(network.read(words, np.array(rows, np.int64)))
 
-    centres = functional.normalize(
-        torch.stack([vectors_of(sense.taught).mean(0) for sense in senses])
-    )
-    are_right: list[bool] = []
-    for number, sense in enumerate(senses):
-        nearest = (vectors_of(sense.held_out) @ centres.T).argmax(dim=1)
-        are_right += (nearest == number).tolist()
-    return are_right
+    means = torch.stack([vectors_of(sense.taught).mean(dim=0) for sense in senses])
+    lines = []
+    for own_sense, sense in enumerate(senses):
+        for distances in (1 - vectors_of(sense.held_out) @ means.T).numpy(force=True):
+            within_cut = np.flatnonzero(distances <= cut).tolist()
+            line = _HeldOutLine(
+                is_nearest=int(distances.argmin()) == own_sense,
+                is_distinct=within_cut == [own_sense],
+            )
+            lines.append(line)
+    return lines

@@ -32,7 +32,7 @@ _OTHER_VERBS_PULL = 5.0
 _NOUNS_PULL = 50.0
 
 _TIMED_STEPS = 3
-_LINES_CHECKED_IN_A_STEPS_TIME = 50
+_LINES_CHECKED_IN_A_STEPS_TIME = 30
 
 
 def usual_steps(material: Material) -> int:
