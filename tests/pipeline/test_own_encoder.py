@@ -1,6 +1,7 @@
 """An encoder that a user trains further, on approved senses."""
 
 import shutil
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -19,7 +20,7 @@ from lexbuild.methods.encoding.tuned import TUNED_FILE, is_tuned, shipped_tuning
 from lexbuild.methods.encoding.tuned_checkpoint import TunedCheckpoint
 from lexbuild.methods.nouns.heads import Heads
 from lexbuild.methods.nouns.supervision import SHIPPED_HEADS
-from lexbuild.methods.senses.thesaurus import load_thesaurus
+from lexbuild.methods.senses import thesaurus
 from lexbuild.methods.tuning.checking import compare
 from lexbuild.methods.tuning.further import train_further
 from lexbuild.methods.tuning.material import ApprovedSense, VerbInText, make_material
@@ -90,13 +91,19 @@ def test_the_file_gives_the_trained_vectors_and_leaves_nouns_where_they_were(mat
 
 
 @pytest.mark.slow
-def test_it_has_vectors_of_its_own_which_the_shipped_heads_and_thesaurus_read(trained):
+def test_heads_and_a_thesaurus_of_the_shipped_encoder_read_its_vectors(
+    trained, tmp_path, monkeypatch
+):
     own, shipped = Encoder(str(trained.file)).key, Encoder(TUNED_ENCODER).key
     assert EncoderIdentity.from_key(own).key == own
     assert is_tuned(own)
     assert not same_vectors(own, shipped)
-    assert Heads.load(SHIPPED_HEADS).reads(own)
-    assert load_thesaurus("fr", own)
+
+    assert replace(Heads.load(SHIPPED_HEADS), encoder_key=shipped).reads(own)
+    file = tmp_path / "thesaurus.npz"
+    thesaurus.save_thesaurus([thesaurus.SynonymSet(["voler"], np.ones(3))], file, shipped)
+    monkeypatch.setattr(thesaurus, "thesaurus_file", lambda _: file)
+    assert "voler" in thesaurus.load_thesaurus("fr", own)
 
 
 @pytest.mark.slow

@@ -7,9 +7,11 @@ import torch
 from scipy.stats import binomtest
 from torch.nn import functional
 
+from lexbuild.methods.senses.centroids import Centroids
 from lexbuild.methods.tuning.material import CheckedSense, Material
 from lexbuild.methods.tuning.network import TrainableNetwork
 from lexbuild.methods.tuning.words import LocatedWords
+from lexbuild.model.vectors import Vectors
 from lexbuild.progress import Progress
 
 _CHANCE_LEVEL = 0.05
@@ -102,19 +104,22 @@ def compare(before: list[bool], after: list[bool]) -> BeforeAndAfter:
 def _place_held_out(
     network: TrainableNetwork, words: LocatedWords, senses: list[CheckedSense], cut: float
 ) -> list[_HeldOutLine]:
-    """The distance from a line to a sense is its mean distance to the sense's taught lines."""
+    """A line's nearest sense is found as in tagging, and its distances as in average linkage."""
 
-    def vectors_of(rows: list[int]) -> torch.Tensor:
-        return network.verb_vectors(network.read(words, np.array(rows, np.int64)))
+    def vectors_of(rows: list[int]) -> Vectors:
+        states = network.read(words, np.array(rows, np.int64))
+        return network.verb_vectors(states).numpy(force=True)
 
-    means = torch.stack([vectors_of(sense.taught).mean(dim=0) for sense in senses])
+    centroids = Centroids(
+        means=np.stack([vectors_of(sense.taught).mean(axis=0) for sense in senses]),
+        sizes=np.array([len(sense.taught) for sense in senses]),
+    )
     lines = []
     for own_sense, sense in enumerate(senses):
-        for distances in (1 - vectors_of(sense.held_out) @ means.T).numpy(force=True):
-            within_cut = np.flatnonzero(distances <= cut).tolist()
-            line = _HeldOutLine(
-                is_nearest=int(distances.argmin()) == own_sense,
-                is_distinct=within_cut == [own_sense],
+        vectors = vectors_of(sense.held_out)
+        for vector, nearest in zip(vectors, centroids.assign(vectors).tolist(), strict=True):
+            within_cut = np.flatnonzero(1 - centroids.means @ vector <= cut).tolist()
+            lines.append(
+                _HeldOutLine(is_nearest=nearest == own_sense, is_distinct=within_cut == [own_sense])
             )
-            lines.append(line)
     return lines
