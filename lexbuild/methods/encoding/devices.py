@@ -38,7 +38,7 @@ def choose_device(asked: str) -> torch.device:
 def is_fast_at_bf16(device: torch.device) -> bool:
     """Elsewhere bf16 is emulated, which is many times slower than full precision."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return torch.cpu._is_avx512_bf16_supported()
 
 

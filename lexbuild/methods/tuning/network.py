@@ -104,7 +104,8 @@ class Layer(nn.Module):
             query, key, value = by_head.contiguous().float()
             scores = torch.add(padding.ignored, query @ key.mT, alpha=query.shape[-1] ** -0.5)
             attended = scores.softmax(dim=-1) @ value
-        return attended.transpose(1, 2).reshape(len(grid), -1).index_select(0, padding.places)
+        by_piece: Tensor = attended.transpose(1, 2).reshape(len(grid), -1)
+        return by_piece.index_select(0, padding.places)
 
 
 class TrainableNetwork(nn.Module):
