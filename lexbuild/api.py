@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Connection
 
 from lexbuild.errors import LexbuildError
-from lexbuild.evidence_api import EvidenceMethods
+from lexbuild.evidence_api import EvidenceMethods, with_indexed_lines
 from lexbuild.files import PathLike
 from lexbuild.home import Home
 from lexbuild.lookup.entries import look_up, look_up_verb
 from lexbuild.model.entry import Entry
 from lexbuild.store.builds import require_published
-from lexbuild.store.collocates import unindexed_published_build
 from lexbuild.store.cross_references import ProposedReference, propose_references
 from lexbuild.store.database import Database
 from lexbuild.store.queries import Parameters, Result, as_records, run_query
@@ -62,7 +61,7 @@ class Lexicon(EvidenceMethods):
 
     @cached_property
     def database(self) -> Database:
-        return _with_index(Database(self.home))
+        return with_indexed_lines(Database(self.home))
 
     @property
     def progress(self) -> "Progress":
@@ -392,7 +391,7 @@ class Lexicon(EvidenceMethods):
 
         for note in restore_backup(self.database, Path(path).expanduser()):
             self.progress.say(note)
-        _with_index(self.database)
+        with_indexed_lines(self.database)
 
     def stop(self) -> bool:
         """Stop the embedded server, and say whether it was running. Any later call restarts it."""
@@ -424,14 +423,3 @@ class Lexicon(EvidenceMethods):
         with self.database.snapshot() as connection:
             model = self.model(connection)
             yield from tag_source(connection, model, source, parser, *reading)
-
-
-def _with_index(database: Database) -> Database:
-    """A lexicon that an earlier version built gets the index of its lines when it is opened."""
-    with database.snapshot() as connection:
-        is_unindexed = unindexed_published_build(connection) is not None
-    if is_unindexed:
-        from lexbuild.pipeline.line_index import index_old_build
-
-        index_old_build(database)
-    return database

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from lexbuild.store.collocates import unindexed_published_build
 from lexbuild.store.database import Database
 
 if TYPE_CHECKING:
@@ -44,3 +45,14 @@ class EvidenceMethods:
         typed = LineFilters(where=where, **filters)
         with self.database.snapshot() as connection:
             return find_lines(connection, lemma, pos, typed, size=_ALL_LINES).items
+
+
+def with_indexed_lines(database: Database) -> Database:
+    """A lexicon that an earlier version built gets the index of its lines when it is opened."""
+    with database.snapshot() as connection:
+        is_unindexed = unindexed_published_build(connection) is not None
+    if is_unindexed:
+        from lexbuild.pipeline.line_index import index_old_build
+
+        index_old_build(database)
+    return database

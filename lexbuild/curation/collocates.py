@@ -13,10 +13,10 @@ from lexbuild.model.sentence import Occurrence
 from lexbuild.store.collocates import (
     is_indexed,
     read_changed_lines,
-    read_nouns_with_types,
     replace_collocates,
     retype_noun_filler,
 )
+from lexbuild.store.evidence import read_noun_types
 
 
 @contextmanager
@@ -43,8 +43,8 @@ def updating_collocates(
 @contextmanager
 def updating_noun_type(connection: Connection, build_id: int, noun: str) -> Iterator[None]:
     """After the block has stored a noun again, follow any change of its best supersense."""
-    before = read_nouns_with_types(connection, build_id, only=noun).get(noun, "")
+    before = read_noun_types(connection, build_id, [noun]).get(noun, "")
     yield
-    after = read_nouns_with_types(connection, build_id, only=noun).get(noun, "")
+    after = read_noun_types(connection, build_id, [noun]).get(noun, "")
     if after != before:
         retype_noun_filler(connection, build_id, noun, after)

@@ -20,6 +20,7 @@ from lexbuild.pipeline.clauses import IdRange, id_ranges
 from lexbuild.store import collocates as index
 from lexbuild.store.database import Database, open_engine
 from lexbuild.store.decisions import lock_decisions, read_history
+from lexbuild.store.evidence import read_noun_types
 from lexbuild.store.line_ranks import rank_lines
 from lexbuild.store.sentences import count_stored_sentences, sentences_of_build
 from lexbuild.store.verb_lines import verbs_of_build
@@ -74,7 +75,8 @@ def index_verbs(
 
 
 def _index_nouns(connection: Connection, build_id: int, language: Language) -> None:
-    noun_types = index.read_nouns_with_types(connection, build_id)
+    nouns = index.nouns_of_build(connection, build_id)
+    noun_types = dict.fromkeys(nouns, "") | read_noun_types(connection, build_id, nouns)
     instructions = _Instructions(connection.engine.url, build_id, language.code, noun_types)
     ranges = id_ranges(count_stored_sentences(connection))
     filler_counts: Counter[str] = Counter()

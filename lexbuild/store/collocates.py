@@ -18,6 +18,7 @@ from lexbuild.store.statements import (
     copy_tuples,
     execute,
     occurrence_in,
+    read_column,
     read_mapping,
     read_records,
     read_rows,
@@ -88,18 +89,10 @@ def drop_other_indexes(connection: Connection, build_id: int) -> None:
         execute(connection, statement, build=build_id)
 
 
-def read_nouns_with_types(
-    connection: Connection, build_id: int, only: str | None = None
-) -> dict[str, str]:
-    """A build's nouns, or only one, each with its best fine supersense or with none."""
-    of_the_nouns = "build_id = %(build)s AND lemma = coalesce(%(only)s, lemma)"
-    query = f"""
-        SELECT DISTINCT ON (lemma) lemma, coalesce(supersense, '')
-        FROM lexbuild.entry LEFT JOIN (
-            SELECT * FROM lexbuild.curated_supersense
-            WHERE {of_the_nouns} AND inventory = 'fine') scored USING (build_id, lemma)
-        WHERE {of_the_nouns} AND pos = 'NOUN' ORDER BY lemma, score DESC, supersense"""
-    return read_mapping(connection, query, build=build_id, only=only)
+def nouns_of_build(connection: Connection, build_id: int) -> list[str]:
+    """Those that have entries, hidden or not."""
+    query = "SELECT lemma FROM lexbuild.entry WHERE build_id = %(build)s AND pos = 'NOUN'"
+    return read_column(connection, query, build=build_id)
 
 
 def stage_collocates(connection: Connection, collocates: Iterable[Collocate]) -> None:

@@ -223,6 +223,10 @@ def test_all_the_lines_found_are_moved_by_one_decision(lexicon, monkeypatch):
 
         stale = web.submit("/decide/move", 400, found=len(wanted) + 1, **fields)
         assert f"now find {len(wanted)} lines" in error_in(stale)
+        with monkeypatch.context() as patch:
+            patch.setattr("lexbuild.web.all_found.MOST_LINES", 2)
+            too_many = web.submit("/decide/move", 400, found=len(wanted), **fields)
+        assert "2 lines at most" in error_in(too_many) and members(lexicon, sense) == []
         web.submit("/decide/move", found=len(wanted), **fields)
         assert set(members(lexicon, sense)) == wanted
         assert column(lexicon, "SELECT kind FROM history ORDER BY decision_id")[1:] == [

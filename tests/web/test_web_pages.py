@@ -162,7 +162,7 @@ def test_the_api_gives_what_the_python_api_does(web, lexicon):
     assert [n["occurrence_id"] for n in near] == [n.occurrence_id for n in lexicon.similar(line, 3)]
     assert "voler" in web.get("/api/entries/volerr").json()["error"]
     assert "'frames'" in web.get("/api/entries?frames=subj").json()["error"]
-    assert len(web.get("/api/openapi.json").json()["paths"]) == 4
+    assert len(web.get("/api/openapi.json").json()["paths"]) == 6
 
 
 def test_every_kind_of_link_leads_somewhere(web):
@@ -196,7 +196,9 @@ def test_every_kind_of_link_leads_somewhere(web):
         ("/history?pos=adverb", 400, "part of speech"),
         ("/concordance/verb/voler?supersense=persn", 400, "not 'persn'"),
         ("/concordance/verb/voler?frame=nonsense", 400, "not a frame"),
-        ("/concordance/verb/voler?slot=obj", 400, "the filler or the supersense"),
+        ("/concordance/verb/voler?slot=objet", 400, "not a slot"),
+        ("/concordance/verb/voler?where=obj=", 400, "not a condition"),
+        ("/concordance/verb/voler?voice=passif", 400, "A voice must be one of"),
         ("/concordance/verb/voler?value=demo", 400, "facet"),
         ("/download?release=v9", 400, "no release"),
         ("/search?q=" + "a" * 201, 400, "200 characters"),
