@@ -3,7 +3,6 @@
 import gzip
 
 import pytest
-from lexbuild.curation.dictionary import _read_senses
 from test_corpus import BLOCKS, counts, query, write
 from test_formats import PARAGRAPH, TREE, as_parquet, contents, page, read, tarred, tei, zipped
 
@@ -213,19 +212,3 @@ def test_a_list_that_is_not_a_lemma_a_line_is_refused(tmp_path, saved, cause):
     (tmp_path / "a.txt").write_text(saved)
     with pytest.raises(LexbuildError, match=cause):
         read_list(tmp_path / "a.txt")
-
-
-def test_a_dictionary_is_read_however_it_was_saved(tmp_path):
-    saved = '\ufeffsep=;\r\nVerbes, tome 1\r\n\r\n"ID"; Lemma ;Gloss\r\n1;VOLER;"prendre; ôter"'
-    (tmp_path / "a.csv").write_bytes(saved.encode())
-    ((key, sense),) = _read_senses(tmp_path / "a.csv", "utf-8").items()
-    assert (key, sense.gloss, sense.line) == (("voler", "1"), "prendre; ôter", 5)
-
-
-@pytest.mark.parametrize(
-    ("row", "cause"), [('voler\t1\t"prendre', "quotation mark"), ("voler (1)\t1\t", "not a lemma")]
-)
-def test_a_damaged_dictionary_loses_no_row_in_silence(tmp_path, row, cause):
-    (tmp_path / "a.tsv").write_text(f"lemma\tid\tgloss\n{row}\nvoler\t2\tplaner\n")
-    with pytest.raises(LexbuildError, match=cause):
-        _read_senses(tmp_path / "a.tsv", "utf-8")

@@ -86,6 +86,24 @@ def test_a_table_keeps_homographs_apart_and_reports_its_bad_rows(read):
     assert [row.place for row in contents.bad_rows] == ["line 7", "line 8", "line 9"]
 
 
+def test_a_table_is_read_however_it_was_saved(read):
+    saved = '\ufeffsep=;\r\nVerbes, tome 1\r\n\r\n"ID"; Lemma ;Gloss\r\n1;VOLER;"prendre; ôter"'
+    contents = read(saved)
+    [sense] = contents.senses
+    assert (sense.verb, sense.outside_id, sense.gloss) == ("voler", "1", "prendre; ôter")
+    assert contents.places == ["line 5"]
+
+
+def test_a_damaged_table_loses_no_row_in_silence(read):
+    table = "lemma\tid\tgloss\n{}\nvoler\t2\tplaner\n"
+    with pytest.raises(LexbuildError, match="quotation mark"):
+        read(table.format('voler\t1\t"prendre'))
+    contents = read(table.format("(1)\t1\t"))
+    [bad_row] = contents.bad_rows
+    assert bad_row.place == "line 2" and "not a headword" in bad_row.cause
+    assert column(contents, "gloss") == ["planer"]
+
+
 def test_wiktextract_gives_the_meanings_of_this_languages_verbs(read):
     def word(text, senses, pos="verb", lang="fr"):
         return json.dumps({"word": text, "pos": pos, "lang_code": lang, "senses": senses})
