@@ -38,7 +38,7 @@ def opened(web, kind, **query):
 def test_every_kind_of_decision(web, demo_copy):
     lexicon, sent = demo_copy, set()
 
-    def decide(kind, query, **typed):
+    def decide(kind, query, /, **typed):
         response = web.post(f"/decide/{kind}", data=opened(web, kind, **query) | typed)
         assert response.status_code == 303, response.text
         sent.add(kind)
@@ -67,6 +67,10 @@ def test_every_kind_of_decision(web, demo_copy):
     frame = own | {"frame": "subj+obl:malgré"}
     frames = decide("frame", frame, **{"type.obl:malgré": "animal, plant"})[first].frames
     assert set(frames[-1].slots[1].supersenses) == {"animal", "plant"}
+    slots = decide("slot", frame | {"slot": "obl:malgré"}, role="obstacle")[first].frames[-1].slots
+    assert slots[1].role == "obstacle"
+    linked = decide("link", frame, other=f"{first} {frames[0].frame}", kind="causative")
+    assert [link.kind for link in linked[first].frames[-1].alternations] == ["causative"]
     assert decide("frame", frame, accepted="no")[first].frames == frames[:-1]
 
     shortened = opened(web, "pin", line=d)["text"][0].strip().removesuffix(".").strip()
