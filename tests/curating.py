@@ -6,6 +6,7 @@ import pytest
 
 from lexbuild import Lexicon
 from lexbuild.cli.demo import DEMO_CORPUS
+from lexbuild.curation.changes import SplitSense
 
 VERBS = ("voler", "porter")
 CORPORA = ("conversation", "pratique", "presse", "recit")
@@ -57,6 +58,14 @@ def column(lexicon, query, *parameters, **options):
 def senses(lexicon, lemma="voler"):
     """By id, in order of rank."""
     return {sense.id: sense for sense in lexicon.entries(lemma)[0].senses}
+
+
+def three_senses(lexicon):
+    """The ids of three senses of *voler*. If the build found fewer, the largest is split."""
+    while len(senses(lexicon)) < 3:
+        largest = next(iter(senses(lexicon)))
+        lexicon.decide(SplitSense(largest, members(lexicon, largest)[::3]))
+    return list(senses(lexicon))[:3]
 
 
 def lines(lexicon, lemma="voler"):

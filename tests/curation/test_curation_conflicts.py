@@ -1,7 +1,7 @@
 """Nobody's work is replaced by somebody who has not read it."""
 
 import pytest
-from curating import lexicon, lines, members, senses
+from curating import lexicon, lines, members, senses, three_senses
 
 from lexbuild.curation import changes as c
 from lexbuild.curation.conflicts import Conflict
@@ -45,7 +45,7 @@ def test_a_sense_that_a_build_merged_away_since_it_was_read_is_a_conflict(lexico
 
 
 def test_every_kind_of_text_is_safe_from_a_colleague_who_gives_no_version(lexicon):
-    first, second, third, *_ = senses(lexicon)
+    first, second, third = three_senses(lexicon)
     frame, line = "subj+obl:vers", members(lexicon, first)[0]
     example = next(e for frame in senses(lexicon)[first].frames for e in frame.examples)
     pin = c.PinExample(example.occurrence_id, text=example.sentence[: example.end])
@@ -76,7 +76,7 @@ def test_every_kind_of_text_is_safe_from_a_colleague_who_gives_no_version(lexico
 
 
 def test_a_redo_replaces_nothing_that_was_decided_in_its_absence(lexicon):
-    first, second, third, *_ = senses(lexicon)
+    first, second, third = three_senses(lexicon)
     line = members(lexicon, first)[0]
     for early, late in [
         (c.EditSense(first, "un"), c.EditSense(first, "deux")),

@@ -1,7 +1,7 @@
 """What an editor rejects takes nothing else with it."""
 
 import pytest
-from curating import CORPORA, add, column, lexicon, lines, members, senses
+from curating import CORPORA, add, column, lexicon, lines, members, senses, three_senses
 
 from lexbuild import LexbuildError
 from lexbuild.curation import changes as c
@@ -14,7 +14,7 @@ def frames(lexicon, sense):
 
 
 def test_a_merge_rejects_no_sense(lexicon):
-    first, second, third, *_ = senses(lexicon)
+    first, second, third = three_senses(lexicon)
     lexicon.decide(c.MergeSenses(second, [third]))
     [undo] = lexicon.undo().decisions
     lexicon.decide(c.EditSense(first, status="approved"), c.EditSense(second, status="rejected"))
