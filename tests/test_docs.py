@@ -10,12 +10,14 @@ from pathlib import Path
 
 import pytest
 import typer.main
+from curating import senses
+from demo_key import occurrences_meaning
 from typer.testing import CliRunner
 
 from lexbuild import Lexicon
 from lexbuild.cli import make_app
 from lexbuild.cli.demo import DEMO_CORPUS
-from lexbuild.curation.changes import SplitSense
+from lexbuild.curation.changes import MergeSenses, SplitSense
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
@@ -80,15 +82,23 @@ def named_files(page, tmp_path, monkeypatch):
         Path(name).write_text(text)
 
 
+def divide_voler_as_the_manual_does(lexicon):
+    """Give it one sense for 'to fly' and two for 'to steal', whatever the build found."""
+    flying, *others = senses(lexicon)
+    if others:
+        lexicon.decide(MergeSenses(flying, others))
+    thefts = occurrences_meaning("voler", "steal")
+    [stealing] = lexicon.decide(SplitSense(flying, thefts)).new_senses
+    [pilfering] = lexicon.decide(SplitSense(stealing, thefts[:7])).new_senses
+    return flying, stealing, pilfering
+
+
 def with_real_sense_ids(example, lexicon):
     """Another processor may give other senses than those that the manual shows."""
     if not any(shown in example for shown in SENSES_OF_VOLER):
         return example
-    senses = lexicon.entries("voler")[0].senses
-    while len(senses) < len(SENSES_OF_VOLER):
-        lexicon.decide(SplitSense(senses[-1].id))
-        senses = lexicon.entries("voler")[0].senses
-    real = {shown: str(sense.id) for shown, sense in zip(SENSES_OF_VOLER, senses, strict=False)}
+    ids = divide_voler_as_the_manual_does(lexicon)
+    real = {shown: str(sense) for shown, sense in zip(SENSES_OF_VOLER, ids, strict=True)}
     return re.sub(r"\b\d+\b", lambda number: real.get(number[0], number[0]), example)
 
 

@@ -5,39 +5,23 @@ The demo is easy, and its scores say nothing of real text.
 """
 
 from collections import Counter
-from pathlib import Path
 
 import pytest
+from demo_key import DATA, SENSES, occurrence_ids
 
-from lexbuild.cli.demo import DEMO_CORPUS
-from lexbuild.corpus.answer_keys import locate, read_key
-from lexbuild.corpus.conllu import read_blocks, read_sentence
+from lexbuild.corpus.answer_keys import read_key
 from lexbuild.evaluation.frames import score_frames
 from lexbuild.evaluation.senses import score_senses
-from lexbuild.files import read_lines
-from lexbuild.model.sentence import Occurrence
 
-DATA = Path(__file__).parents[1] / "data"
-SENSES = read_key(DATA / "demo-senses.tsv", ["token", "lemma", "sense"])
 FRAMES = read_key(DATA / "demo-frames.tsv", ["lemma", "sense", "full", "allowed"])
 
 
 @pytest.fixture(scope="module")
 def lines(demo):
     """The concordance's line for each token of the key."""
-    sentences = {
-        block.comment("sent_id"): read_sentence(block)
-        for path in DEMO_CORPUS.glob("*.conllu")
-        for block in read_blocks(read_lines(path))
-    }
     query = "SELECT occurrence_id, sense_id, frame FROM concordance WHERE pos = 'VERB'"
     by_id = {line["occurrence_id"]: line for line in demo.sql(query)}
-    by_token = {}
-    for row in SENSES:
-        sentence, index = locate(sentences, row["token"])
-        word = sentence.tokens[index]
-        by_token[row["token"]] = by_id[Occurrence(sentence.id, word.start, word.end).id]
-    return by_token
+    return {token: by_id[occurrence] for token, occurrence in occurrence_ids().items()}
 
 
 def test_induced_senses_agree_with_the_key(lines):
