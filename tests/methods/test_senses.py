@@ -223,6 +223,21 @@ def test_a_verb_on_the_edge_stays_as_the_previous_build_had_it():
     assert count_splits(commonness=RARE, was_split=True) > count_splits(commonness=RARE) > 0
 
 
+def test_a_verb_split_by_a_construction_gets_the_same_senses_from_the_next_build():
+    meanings = np.repeat([0, 1], 40)
+    frames = ["subj+refl"] * 39 + ["subj+obj"] * 41
+    noise = 0.1 * np.random.default_rng(0).normal(size=(80, WIDTH))
+    splits = 0
+    for apart in np.arange(0.3, 0.9, 0.01):
+        points = unit(np.eye(WIDTH)[10] + apart * np.eye(WIDTH)[meanings] + noise)
+        first = induced(points, frames=frames, commonness=RARE).clusters
+        if first.max() > 0:
+            splits += 1
+            second = induced(points, frames=frames, commonness=RARE, was_split=True).clusters
+            assert first.tolist() == second.tolist()
+    assert splits
+
+
 def test_senses_respect_valency(demo):
     (verb,) = demo.entries("agir")
     for sense in verb.senses:

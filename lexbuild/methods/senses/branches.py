@@ -30,8 +30,13 @@ def senses_of_branches(contexts: Contexts, branches: Clusters, granularity: floa
         return np.zeros(len(branches), np.intp)
     centroids = Centroids.of(contexts.points[is_kept], renumbered(branches[is_kept]))
     clusters = renumbered(centroids.assign(contexts.points))
-    clusters = _join_close(contexts, clusters, granularity)
-    return _part_constructions(contexts, clusters, granularity)
+    joined = _join_close(contexts, clusters, granularity)
+    senses = _part_constructions(contexts, joined, granularity)
+    is_split_by_constructions = joined.max() == 0 and senses.max() > 0
+    if is_split_by_constructions and not contexts.was_split:
+        # The next build will find a verb that was split, and must give it the same senses.
+        return senses_of_branches(contexts._replace(was_split=True), branches, granularity)
+    return senses
 
 
 def is_in_large_branch(branches: Clusters) -> Mask:
