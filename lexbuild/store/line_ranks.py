@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection
 
+from lexbuild.store.sentences import IS_IN_THE_BUILD
 from lexbuild.store.statements import execute, read_value
 
 FEWEST_RANKED_LINES = 4000
@@ -34,7 +35,7 @@ def rank_lines(connection: Connection, build_id: int) -> None:
             FROM (SELECT sentence_id, span_start, span_end, {keys["left"]} AS left_key,
                          {keys["keyword"]} AS keyword_key, {keys["right"]} AS right_key
                   FROM lexbuild.occurrence JOIN lexbuild.sentence ON sentence.id = sentence_id
-                  WHERE (lemma, pos) = (entry.lemma, entry.pos) AND loaded_after < %(build)s
+                  WHERE (lemma, pos) = (entry.lemma, entry.pos) AND {IS_IN_THE_BUILD}
                   OFFSET 0) keyed
         ) ranked
         WHERE build_id = %(build)s AND frequency >= %(fewest)s"""

@@ -24,6 +24,14 @@ _REFRESH = """ON CONFLICT (id) DO UPDATE
                 = (excluded.tokens, excluded.corpus, excluded.document, excluded.for_good)
               WHERE NOT kept_sentence.for_good"""
 _IS_WITHDRAWN = "EXISTS (SELECT FROM lexbuild.withdrawn_sentence WHERE sentence_id = sentence.id)"
+# Whether the build `%(build)s` read a sentence. Files that were withdrawn before it are still
+# stored until it is published.
+IS_IN_THE_BUILD = f"""sentence.loaded_after < %(build)s AND (NOT {_IS_WITHDRAWN} OR EXISTS (
+    SELECT FROM lexbuild.document_sentence link
+    JOIN lexbuild.document ON document.id = link.document_id
+    JOIN lexbuild.source ON source.id = document.source_id
+    WHERE link.sentence_id = sentence.id
+      AND source.loaded_after < %(build)s AND source.withdrawn_after >= %(build)s))"""
 
 
 class SentenceRow(NamedTuple):
@@ -104,8 +112,8 @@ def sentences_of_build(
     connection: Connection, build_id: int, first_id: int, last_id: int
 ) -> Iterator[Sentence]:
     """Those in a range of ids that the concordance shows while this build is published."""
-    query = """SELECT text, tokens FROM lexbuild.sentence
-               WHERE id BETWEEN %(first)s AND %(last)s AND loaded_after < %(build)s"""
+    query = f"""SELECT text, tokens FROM lexbuild.sentence
+                WHERE id BETWEEN %(first)s AND %(last)s AND {IS_IN_THE_BUILD}"""
     for row in read_rows(connection, query, build=build_id, first=first_id, last=last_id):
         yield Sentence.unpack(row["text"], row["tokens"])
 
