@@ -60,6 +60,8 @@ def test_every_table_of_a_build_is_copied_or_made_again():
 def test_after_decisions_only_their_verbs_are_described_and_all_is_as_in_a_full_build(
     demo_copy, described
 ):
+    demo_copy.build()  # The demo may have been kept from a run of other code.
+    described.clear()
     demo_copy.decide(c.EditSense(next(iter(senses(demo_copy, "porter"))), label="mine"))
     move_a_line(demo_copy)
     demo_copy.decide(c.SetSupersenses("loi", ["animal"]))
