@@ -13,9 +13,11 @@ from curating import (
     members,
     senses,
     successor,
+    three_senses,
 )
 
 from lexbuild import LexbuildError
+from lexbuild.cli.demo import DEMO_CORPUS
 from lexbuild.curation import changes as c
 from lexbuild.methods.encoding.encoder import Encoder
 from lexbuild.methods.senses.identity import trace_lineage
@@ -78,7 +80,7 @@ def test_a_coarser_build_records_merges_that_old_ids_follow(lexicon):
 
 
 def test_curated_senses_keep_their_occurrences_when_a_build_disagrees(lexicon):
-    first, second, third, *_ = senses(lexicon)
+    first, second, third = three_senses(lexicon)
     lexicon.decide(c.EditSense(first, "un"), c.MergeSenses(second, [third]))
     held = {o: sense for o, sense in lines(lexicon).items() if sense in (first, second)}
     for granularity in (5, 0.1):
@@ -180,7 +182,7 @@ def test_a_sense_whose_corpus_goes_is_kept_flagged_and_found_again(lexicon, tmp_
 
 
 def test_decisions_made_during_a_build_are_in_it(lexicon, monkeypatch):
-    first, second, third, *_ = senses(lexicon)
+    first, second, third = three_senses(lexicon)
     moved = members(lexicon, first)[0]
     late = [
         [c.EditSense(third, "after the first replay")],
@@ -228,6 +230,7 @@ def test_an_earlier_build_is_published_again_with_todays_decisions(lexicon):
     [earlier] = column(lexicon, "SELECT build_id FROM build WHERE status = 'published'")
     carrying = lines(lexicon, "porter")
     lexicon.remove_corpus("recit")
+    lexicon.add_corpus(DEMO_CORPUS / "presse.conllu", name="other-verbs")  # They gain frames.
     lexicon.build(granularity=0.1, max_loss=1)
     assert {"entry", "sense", "frame"} <= {difference.what for difference in lexicon.diff()}
     [only] = senses(lexicon)
