@@ -41,12 +41,10 @@ class Concordance:
         language = load_language(self._build.language)
         self._analyser = LineAnalyser(connection, self._build.id, self._edits, language)
         corrections = self._edits.corrections
-        corrected_lines = [one for one in corrections if self._edits.has_editors_frame(one)]
         self._reader = LineReader(
             connection,
             self._build.id,
             headword,
-            reframed=[*corrected_lines, *self._analyser.reanalysed],
             given=[one for one in corrections if corrections[one].belongs],
         )
 

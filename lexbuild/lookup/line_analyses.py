@@ -31,7 +31,7 @@ class LineAnalyser:
         self._language = language
         self._reflexive_kinds = read_reflexive_kinds(connection, build_id, edits.lemma)
         ruled_on = edits.senses_with_rulings
-        self.reanalysed = set(reanalysed_lines(connection, build_id, edits.lemma, ruled_on))
+        self._reanalysed = set(reanalysed_lines(connection, build_id, edits.lemma, ruled_on))
         """The lines that have another frame since editors ruled on the frames of their sense."""
 
     def collocates(self, among: Collection[Occurrence] | None = None) -> list[Collocate]:
@@ -72,7 +72,7 @@ class LineAnalyser:
         frames = {
             line.occurrence: line.frame
             for line in lines
-            if line.frame and line.occurrence in self.reanalysed
+            if line.frame and line.occurrence in self._reanalysed
             if not self._edits.has_editors_frame(line.occurrence)
         }
         if not frames:

@@ -78,8 +78,7 @@ _FIRST_RANKS = 1000
 class LineReader:
     """Reads the lines of one entry in one build.
 
-    `reframed` are the occurrences whose frame an editor has corrected, and `given` are those that
-    an editor has said to be this verb's.
+    `given` are the occurrences that an editor has said to be this verb's.
     """
 
     def __init__(
@@ -88,7 +87,6 @@ class LineReader:
         build_id: int,
         headword: Headword,
         *,
-        reframed: Sequence[Occurrence],
         given: Sequence[Occurrence],
     ) -> None:
         self._connection = connection
@@ -99,7 +97,6 @@ class LineReader:
             "build": build_id,
             "lemma": headword.lemma,
             "pos": headword.pos,
-            "reframed": [occurrence.id for occurrence in reframed],
             "given": [occurrence.id for occurrence in given],
         }
 

@@ -84,13 +84,6 @@ _CONDITION_OF_FILTER = {
         SELECT sentence_id FROM lexbuild.document_sentence JOIN ({FACETS}) facet USING (document_id)
         WHERE facet = %(facet)s AND value = %(value)s)""",
 }
-# A sense can reread a line's frame: it may take *se* for an object, or *dans* for *sur*. The verb's
-# own frames are counted without that, so their lines are found by the first frame that the build
-# read, which is the first item of the packed analysis. That is unless an editor's idiom has read
-# the line anew: the second item is the build's idiom.
-_COUNTED_FRAME = f"""CASE WHEN encoded AND {ID} <> ALL(%(reframed)s::text[])
-                           AND idiom IS NOT DISTINCT FROM {ANALYSIS}::json ->> 1
-                          THEN coalesce({ANALYSIS}::json ->> 0, frame) ELSE frame END"""
 # A sense may also hold examples that editors wrote, and lines that it kept from a corpus that has
 # gone. They are no part of the verb's frequency, so they are listed only under their sense, or
 # when they are searched for. The lines `given` to this verb from another do count.
@@ -106,8 +99,7 @@ def condition_of(filters: LineFilters, pos: PartOfSpeech) -> tuple[str, dict[str
     if not (filters.sense or is_sought):
         conditions.append(_COUNTED_IN_CORPUS)
     if filters.frame:
-        frame = "frame" if filters.sense else _COUNTED_FRAME
-        conditions.append(f"{frame} = ANY(string_to_array(%(frame)s, '|'))")
+        conditions.append("frame = ANY(string_to_array(%(frame)s, '|'))")
         conditions.append("coalesce(idiom, '') = %(idiom)s")
     if filters.voice:
         conditions.append(_has_collocate("slot IN ('subj', 'expl') AND voice = %(voice)s"))
