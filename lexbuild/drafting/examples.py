@@ -15,10 +15,12 @@ from lexbuild.model.frames import FrameKey
 def with_editors_examples(valency: SenseValency, edits: Edits) -> SenseValency:
     """A pinned example goes under its frame, or under the sense if the sense lacks that frame.
 
-    Other examples stand directly under the sense only if it has no frame at all.
+    Other examples stand directly under the sense only if none of its frames has one.
     """
+    frames_have_examples = any(frame.examples for frame in valency.frames)
+    spare_examples = [] if frames_have_examples else valency.examples
     if not edits.pinned and not edits.banned:
-        return valency._replace(examples=[]) if valency.frames else valency
+        return valency._replace(examples=spare_examples)
 
     attestations = {one.occurrence: one for one in valency.attestations}
     shown_frames = {frame.key for frame in valency.frames}
@@ -34,7 +36,6 @@ def with_editors_examples(valency: SenseValency, edits: Edits) -> SenseValency:
         replace(frame, examples=_combined(pinned[frame.key], frame.examples, banned))
         for frame in valency.frames
     ]
-    spare_examples = [] if frames else valency.examples
     return valency._replace(frames=frames, examples=_combined(pinned[None], spare_examples, banned))
 
 
