@@ -195,8 +195,10 @@ def test_editing_from_the_keyboard(demo_copy, new_page):
         keys.press("2")
         expect(toast).to_contain_text(f"Moved 2 lines to sense № {second}")
         keys.press("o")
-        sentence = page.locator("td.whole").text_content()
-        assert sentence in column(demo_copy, "SELECT text FROM lexbuild.sentence")
+        sentence, _, line = page.locator("td.whole").text_content().rpartition(" ")
+        query = """SELECT left_context || keyword || right_context FROM concordance
+                   WHERE occurrence_id = %s"""
+        assert column(demo_copy, query, line) == [sentence]
         keys.press("n")
         expect(page.get_by_role("dialog", name="Nearest contexts")).to_be_visible()
 
