@@ -28,6 +28,11 @@ def frames(lexicon, sense):
     return {frame.frame: frame for frame in senses(lexicon)[sense].frames}
 
 
+def list_the_plain_transitive(lexicon, sense):
+    """The demo has so few thefts without a victim that a build may leave their frame out."""
+    lexicon.decide(c.EditFrame(sense, "subj+obj", accepted=True))
+
+
 def correct_everything(lexicon):
     steals, flies = sense_with(lexicon, STEALS), sense_with(lexicon, "subj")
     lexicon.decide(
@@ -115,6 +120,7 @@ def test_corrections_reach_every_export_that_can_hold_them(lexicon, tmp_path):
 
 def test_rulings_move_lines_between_frames_and_every_count_follows(lexicon):
     steals = sense_with(lexicon, STEALS)
+    list_the_plain_transitive(lexicon, steals)
     before = frames(lexicon, steals)
     lexicon.decide(c.EditFrame(steals, STEALS, accepted=False))
     together = before["subj+obj"].frequency + before[STEALS].frequency
@@ -197,6 +203,7 @@ def test_the_commands_record_the_same_changes(lexicon, monkeypatch):
 
 def test_the_forms_record_the_same_changes(lexicon):
     steals, flies = sense_with(lexicon, STEALS), sense_with(lexicon, "subj")
+    list_the_plain_transitive(lexicon, steals)
     with visiting(lexicon) as web:
 
         def form(kind, **query):

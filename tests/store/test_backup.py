@@ -53,6 +53,8 @@ def test_a_damaged_backup_changes_nothing(demo, empty, tmp_path):
 
 def test_a_first_release_is_backed_up_then_migrated_whole(demo_copy, databases, tmp_path):
     gloss(demo_copy, "dérober")
+    with demo_copy.database.engine.begin() as connection:  # The first release had no such spans.
+        connection.execute(text("UPDATE lexbuild.example SET arguments = '[]'"))
     old = make_url(databases.create()).set(drivername="postgresql+psycopg")
     with create_engine(old).begin() as connection:
         schema.create_tables(connection, "0001")
