@@ -72,7 +72,7 @@ def key_of(folder):
 
 
 def key_stored_by_0_2(folder, precision):
-    files = sorted(folder.iterdir())
+    files = [path for path in sorted(folder.iterdir()) if path.is_file()]
     stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
     revision = blake2b(json.dumps(stamps).encode(), digest_size=6).hexdigest()
     return f"{folder}@{revision} {LAYERS} {precision}"
