@@ -90,7 +90,7 @@ def test_edits_outlive_a_rebuild_and_reach_the_download(demo_copy, new_page):
 
         kept = page.locator(f"#sense-{second}")
         kept.get_by_role("link", name="Edit", exact=True).click()
-        page.get_by_label("Gloss").fill(gloss)
+        page.get_by_role("textbox", name="Gloss", exact=True).fill(gloss)
         press(page, "Save")
         expect(kept).to_contain_text(gloss)
 
@@ -129,13 +129,13 @@ def test_the_later_of_two_editors_keeps_what_they_typed_and_a_reader_is_refused(
         ana, ben, rita = (signed_in(new_page(), address, name) for name in ("Ana", "Ben", "Rita"))
         for page, gloss in ((ana, "selon Ana"), (ben, "selon Ben")):
             page.locator(f"#sense-{first}").get_by_role("link", name="Edit", exact=True).click()
-            page.get_by_label("Gloss").fill(gloss)
+            page.get_by_role("textbox", name="Gloss", exact=True).fill(gloss)
         ana.get_by_label("Domains").fill("droit")
         press(ana, "Save")
         expect(ana.locator(f"#sense-{first}")).to_contain_text("selon Ana")
         press(ben, "Save")
         expect(ben.get_by_role("alert")).to_contain_text(re.compile("Ana changed.*selon Ana", re.S))
-        expect(ben.get_by_label("Gloss")).to_have_value("selon Ben")
+        expect(ben.get_by_role("textbox", name="Gloss", exact=True)).to_have_value("selon Ben")
         assert senses(demo_copy)[first].gloss == "selon Ana"
         press(ben, "Save")
         expect(ben.locator(f"#sense-{first} .gloss")).to_have_text("droit selon Ben")
@@ -154,11 +154,13 @@ def test_the_later_of_two_editors_keeps_what_they_typed_and_a_reader_is_refused(
         ]
 
         ana.locator(f"#sense-{first}").get_by_role("link", name="Edit", exact=True).click()
-        ana.get_by_label("Gloss").fill("après la déconnexion")
+        ana.get_by_role("textbox", name="Gloss", exact=True).fill("après la déconnexion")
         ana.context.clear_cookies()
         press(ana, "Save")
         expect(ana.get_by_role("alert")).to_contain_text("Sign in")
-        expect(ana.get_by_label("Gloss")).to_have_value("après la déconnexion")
+        expect(ana.get_by_role("textbox", name="Gloss", exact=True)).to_have_value(
+            "après la déconnexion"
+        )
         with ana.context.expect_page() as opened:
             ana.get_by_role("link", name="Sign in, in another tab").click()
         other_tab = opened.value
@@ -220,10 +222,10 @@ def test_nothing_typed_is_lost_and_nobody_conflicts_with_themselves(demo_copy, n
 
         page.goto(f"{address}/verb/voler?review={first}&priority=1")
         page.locator(f"#sense-{first}").get_by_role("link", name="Edit", exact=True).click()
-        page.get_by_label("Gloss").fill("pas encore enregistré")
+        page.get_by_role("textbox", name="Gloss", exact=True).fill("pas encore enregistré")
         for _ in range(3):
             keys.press("Escape")  # With no listener, the question is answered with No.
-        expect(page.get_by_label("Gloss")).to_be_visible()
+        expect(page.get_by_role("textbox", name="Gloss", exact=True)).to_be_visible()
         page.once("dialog", lambda question: question.accept())
         keys.press("Escape")
         expect(page.get_by_role("dialog")).to_have_count(0)
