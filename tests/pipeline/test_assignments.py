@@ -1,7 +1,7 @@
 """The senses that `sense assign` gives, through later builds."""
 
 import pytest
-from curating import column, lexicon, lines, senses
+from curating import column, lexicon, lines, senses, successor
 
 from lexbuild.curation.changes import MergeSenses
 
@@ -55,7 +55,11 @@ def test_assigned_lines_keep_their_senses_when_their_models_leave_the_sample(lex
     now, remaining = lines(lexicon), senses(lexicon)
     kept = [line for line in outside if assigned[line] in remaining]
     assert kept and [now[line] for line in kept] == [assigned[line] for line in kept]
-    assert all(now[line] in remaining for line in outside)
+    for line in outside:
+        # A rare sense may leave no trace in so small a sample. Only then do its lines wait again.
+        has_trace = successor(lexicon, assigned[line]) is not None
+        assert now[line] in remaining if has_trace else now[line] is None
+    assert lexicon.assign_senses("voler") == list(now.values()).count(None)
 
 
 def test_a_merge_made_before_a_build_can_be_undone_after_it(lexicon, assigned):
