@@ -1,7 +1,7 @@
 """Give the senses that `sense import` made the clusters that fit them.
 
 They are matched as a dictionary's senses are linked: by gloss, examples and frames. A cluster that
-the dictionary would be reported to lack is left as a sense of its own.
+more likely than not has none of them is left as a sense of its own.
 """
 
 from collections import defaultdict
@@ -13,7 +13,6 @@ import numpy as np
 from lexbuild.drafting.edits import Edits, Placement
 from lexbuild.drafting.grouping import Grouping
 from lexbuild.methods.dictionaries.choosing import chances_of
-from lexbuild.methods.dictionaries.constants import shipped_constants
 from lexbuild.methods.dictionaries.fits import Construction, SenseVectors, fit_lines
 from lexbuild.methods.dictionaries.texts import definition, text_keys
 from lexbuild.model.changes import AddSense
@@ -24,6 +23,9 @@ from lexbuild.model.headword import VERB
 from lexbuild.model.sentence import Occurrence, Sentence
 from lexbuild.model.vectors import Vectors, occurrence_keys
 from lexbuild.store.vector_files import VectorStore
+
+# Comparisons report a sense as missing on a mere doubt. Here that would leave right senses empty.
+_NONE_FITS = 0.5
 
 
 class ImportedSense(NamedTuple):
@@ -130,7 +132,7 @@ def _share_out(fits: Vectors) -> list[int]:
     """For each line of a cluster, the column of its sense. It is empty if no sense fits."""
     of_cluster = fits.mean(axis=0)
     chances = chances_of({str(column): fit for column, fit in enumerate(of_cluster.tolist())})
-    if chances.of_none >= shipped_constants().missing_from:
+    if chances.of_none >= _NONE_FITS:
         return []
     # A dictionary is often finer than the clusters, so a line may differ from its cluster.
     return list((fits + of_cluster).argmax(axis=1).tolist())
