@@ -9,7 +9,7 @@ from lexbuild.model.supersenses import FINE
 XLMR_KEY_OF_0_2 = "FacebookAI/xlm-roberta-base@e73636d4f797 verbs:8-11 nouns:0-11 int8"
 
 
-def heads_trained_on(encoder_key, width=384):
+def heads_trained_on(encoder_key, width=768):
     random = np.random.default_rng(0)
     network = HeadsNetwork(
         mean=np.zeros(width),

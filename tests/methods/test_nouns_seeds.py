@@ -145,7 +145,7 @@ def test_a_language_without_seeds_has_nothing_to_learn_from_on_an_untuned_encode
 def with_xlmr_heads(tmp_path):
     """Settings that name a file with the arrays that 0.2.0 wrote."""
     path = tmp_path / "heads.npz"
-    heads_trained_on(XLMR_KEY_OF_0_2, width=768).save(path)
+    heads_trained_on(XLMR_KEY_OF_0_2).save(path)
     with np.load(path) as archive:
         arrays = dict(archive)
     del arrays["reads_likely_classes"]
