@@ -210,7 +210,8 @@ def _shortens(frame: SenseFrame, member: SenseFrame, members: Sequence[SenseFram
     """Whether `frame` is `member` without one of its optional slots."""
     for slot in member.slots:
         if slot.optional and reduced(member.frame, slot.name) == frame.frame:
-            return "optional" in slot.corrected or not _is_negligible(members, beside=[frame])
+            is_common_enough = _frequency(members) >= _LEAST_RATIO * frame.frequency
+            return "optional" in slot.corrected or is_common_enough
     return False
 
 

@@ -99,6 +99,11 @@ def test_an_editors_pattern_wins_and_hides_no_other_complement():
     assert printed("lire", own, *others) == ["on lit (un livre)", "qqn lit que…"]
 
 
+def test_an_added_frame_with_no_lines_does_not_hide_a_common_one():
+    added = frame("subj+obj", 0, pattern="on lit un livre", corrected=["pattern"])
+    assert printed("lire", frame("subj"), added) == ["qqn lit", "on lit un livre"]
+
+
 def test_a_group_sums_the_fillers_of_its_frames():
     full = with_slot(frame("subj+obj+obl:à", 30), "obj", fillers=[Filler("livre", 3, 9.0)])
     short = frame("subj+obj", 10, types={"obj": {"food": 1.0}})
