@@ -30,7 +30,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True)
 def make_command(
     home: Home, work: Work, data: Data = _DATA, weights: Path = TUNED_FILE, device: Device = "auto"
 ) -> None:
-    """Train the small encoder. Write its weights and print its figures."""
+    """Train the encoder. Write its weights and print its figures."""
     prepare(data, home, work)
     figures = make_weights(Words.load(work), weights, choose_device(device))
     print(json.dumps(figures, indent=2))

@@ -1,4 +1,4 @@
-"""The whole recipe: the teacher of nouns first, then the small encoder."""
+"""The whole recipe: the teacher of nouns first, then the encoder."""
 
 from pathlib import Path
 

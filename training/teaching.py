@@ -1,4 +1,4 @@
-"""The classes of corpus nouns, for the small encoder to learn.
+"""The classes of corpus nouns, for the encoder to learn.
 
 They are what XLM-R says of a noun's context, weighed by the likely classes of its lemma.
 """

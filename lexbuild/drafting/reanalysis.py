@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 from lexbuild.drafting.frame_edits import FrameEdits
 from lexbuild.languages import Language
-from lexbuild.methods.valency.refitting import FrameRulings, Refitter, find_clause
+from lexbuild.methods.valency.analysing import find_clause
+from lexbuild.methods.valency.refitting import FrameRulings, Refitter
 from lexbuild.model.analysis import Analysis
 from lexbuild.model.evidence import Attestation, VerbEvidence
 from lexbuild.model.frames import FrameKey

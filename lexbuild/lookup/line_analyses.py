@@ -10,7 +10,8 @@ from sqlalchemy import Connection
 from lexbuild.drafting.analyses import analysis_of, corrected
 from lexbuild.drafting.edits import Edits
 from lexbuild.languages import Language
-from lexbuild.methods.valency.refitting import Refitter, find_clause
+from lexbuild.methods.valency.analysing import find_clause
+from lexbuild.methods.valency.refitting import Refitter
 from lexbuild.model.analysis import Analysis
 from lexbuild.model.collocates import Collocate, collocates_of_verb
 from lexbuild.model.frames import slots_of

@@ -37,6 +37,13 @@ _WELL_KNOWN = 30
 """With this many clauses, a verb's lack of pronominal frames is telling."""
 
 
+def find_clause(occurrence: Occurrence, sentence: Sentence, language: Language) -> Clause | None:
+    for clause in read_clauses(sentence, language):
+        if clause.occurrence == occurrence:
+            return clause
+    return None
+
+
 def analyse_occurrence(
     valency: Valency,
     occurrence: Occurrence,
@@ -45,10 +52,10 @@ def analyse_occurrence(
     noun_types: Mapping[str, str],
 ) -> Analysis:
     """A word that the parser did not take for a verb gets an analysis with no frame."""
-    for clause in read_clauses(sentence, language):
-        if clause.occurrence == occurrence:
-            return analyse_clause(valency, clause, noun_types)
-    return Analysis()
+    clause = find_clause(occurrence, sentence, language)
+    if clause is None:
+        return Analysis()
+    return analyse_clause(valency, clause, noun_types)
 
 
 def analyse_clause(valency: Valency, clause: Clause, noun_types: Mapping[str, str]) -> Analysis:

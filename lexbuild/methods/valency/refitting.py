@@ -3,14 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from lexbuild.languages import Language
 from lexbuild.methods.valency.background import phrase_of
 from lexbuild.methods.valency.clause import Clause
-from lexbuild.methods.valency.reading import read_clauses
 from lexbuild.model.analysis import Analysis
 from lexbuild.model.arguments import Argument, Cue
 from lexbuild.model.frames import FrameKey, slot_order, slots_of
-from lexbuild.model.sentence import Occurrence, Sentence
 from lexbuild.model.valency import Valency
 
 _NEVER_AN_ARGUMENT = Cue.DETACHED | Cue.TEMPORAL | Cue.GENITIVE | Cue.DEEP | Cue.FIXED
@@ -24,13 +21,6 @@ class FrameRulings(NamedTuple):
     rejected: frozenset[FrameKey]
     listed: frozenset[FrameKey]
     """The sense's other frames, which can take the lines of a rejected one."""
-
-
-def find_clause(occurrence: Occurrence, sentence: Sentence, language: Language) -> Clause | None:
-    for clause in read_clauses(sentence, language):
-        if clause.occurrence == occurrence:
-            return clause
-    return None
 
 
 class Refitter:
